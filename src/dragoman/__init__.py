@@ -1,0 +1,1 @@
+"""Machine translation that a team teaches by working."""

@@ -1,0 +1,1 @@
+"""Alignment of words and of sentences, and word classes."""

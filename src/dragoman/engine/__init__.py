@@ -1,0 +1,1 @@
+"""Train, translate and learn: the models behind one interface."""

@@ -1,0 +1,1 @@
+"""The Numba decorators and the flat data structures that kernels share."""

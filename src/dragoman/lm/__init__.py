@@ -1,0 +1,1 @@
+"""Kneser-Ney language models, static and live."""

@@ -1,0 +1,1 @@
+"""A team's folder: its log, documents, memory and glossary."""

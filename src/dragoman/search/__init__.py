@@ -1,0 +1,1 @@
+"""The decoder: options, beam search and n-best lists."""

@@ -1,0 +1,1 @@
+"""The HTTP and TCP service, and the browser editor."""

@@ -1,0 +1,1 @@
+"""Languages, tokens, numbers, tags and sentences."""

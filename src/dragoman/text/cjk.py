@@ -1,0 +1,68 @@
+"""Finding the words of Chinese and Japanese, which are written without spaces."""
+
+import functools
+import threading
+from collections.abc import Callable
+
+import regex
+
+from dragoman.errors import DragomanError
+
+LANGUAGES = ("ja", "zh")
+
+_LETTERS = r"\p{Han}\p{Hiragana}\p{Katakana}ー々"
+_RUN = regex.compile(f"([{_LETTERS}]+)")
+_SPACED = regex.compile(f"(?<=[{_LETTERS}]) (?=[{_LETTERS}。、？！])")
+_LONGEST_SPACED_WORD = 4  # on average
+
+
+def segment(pieces: list[str], text: str, code: str, characters: bool) -> list[str]:
+    """Split pieces into words or characters. Text that someone has already spaced keeps its words."""
+    if not characters and _is_spaced(text):
+        return pieces
+    words: list[str] = []
+    for piece in pieces:
+        blanks = ""
+        for number, part in enumerate(_RUN.split(piece)):
+            if number % 2:
+                first, *rest = part if characters or len(part) == 1 else _segmenter(code)(part)
+                words += [blanks + first, *rest]
+                blanks = ""
+            elif regex.search(r"[^\s\p{Cf}\p{Cc}]", part):
+                words.append(blanks + part)
+                blanks = ""
+            else:
+                blanks += part
+        if blanks:
+            words[-1] += blanks
+    return words
+
+
+def _is_spaced(text: str) -> bool:
+    if not _SPACED.search(text):
+        return False
+    runs = _RUN.findall(text)
+    return sum(map(len, runs)) <= _LONGEST_SPACED_WORD * len(runs)
+
+
+@functools.cache
+def _segmenter(code: str) -> Callable[[str], list[str]]:
+    try:
+        if code == "zh":
+            import rjieba
+
+            return rjieba.cut  # type: ignore[no-any-return]
+        import fugashi
+
+        tagger = fugashi.Tagger("-Owakati")
+    except (ImportError, RuntimeError) as error:
+        raise DragomanError(
+            "Unspaced Chinese and Japanese need a word segmenter. Install dragoman with its cjk extra."
+        ) from error
+    lock = threading.Lock()  # MeCab's tagger keeps its lattice between calls
+
+    def words(run: str) -> list[str]:
+        with lock:
+            return tagger.parse(run).split()  # type: ignore[no-any-return]
+
+    return words

@@ -1,0 +1,1 @@
+"""Choosing feature weights, in batch and from the stream of edits."""
