@@ -1,0 +1,1 @@
+"""Drivers of the systems that dragoman is measured against. They are built elsewhere and run as processes."""
