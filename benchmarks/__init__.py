@@ -1,1 +1,1 @@
-"""Benchmarks of dragoman. Run one with `python -m benchmarks.NAME --help`; docs/benchmarks.md explains them."""
+"""Benchmarks of dragoman. Run one as `python -m benchmarks.NAME`; docs/benchmarks.md explains them."""

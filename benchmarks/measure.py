@@ -55,7 +55,7 @@ def run(
 
 
 def converse(command: Sequence[object], warm_up: str, lines: Sequence[str]) -> tuple[list[str], Cost]:
-    """The answers of a line-by-line translator, and their cost. Clocks start once it has answered `warm_up`."""
+    """The answers of a line-by-line translator, and their cost once it has answered `warm_up`."""
     with (
         ThreadPoolExecutor(1) as writer,
         subprocess.Popen(

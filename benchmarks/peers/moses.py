@@ -2,7 +2,6 @@
 
 import gzip
 import re
-
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby

@@ -21,7 +21,7 @@ class Thot:
     folder: Path
 
     def train(self, pairs: Sequence[Pair]) -> Cost:
-        """Train and tune with HMM alignment and sil-machine's defaults. Thot holds out its own tuning pairs."""
+        """Train and tune with HMM alignment and sil-machine's defaults. It holds out its own tuning pairs."""
         files = write_pairs(self.folder / "train", tokenised_pairs(pairs))
         return run([self.python, "-P", _WORKER, "train", self.folder, *files, _TUNING_EVALUATIONS])
 
