@@ -1,0 +1,102 @@
+"""Chunks: drafts that go out to be corrected in Excel, Word or a CAT tool, and come back.
+
+Each row carries its segment's key and a checksum of its draft. So rows can be sorted or deleted,
+and a draft that nobody touched is never taken for a translation.
+"""
+
+import re
+import unicodedata
+import zlib
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+from dragoman.formats.columns import layouts
+from dragoman.formats.inputs import reading
+from dragoman.formats.lines import printable
+from dragoman.formats.output import replacing, unknown_suffix
+from dragoman.formats.records import Column, Report
+from dragoman.formats.sheets import SHEETS, write_sheet
+from dragoman.formats.sides import Sides
+from dragoman.formats.tables import TABLES, read_tables
+from dragoman.text.languages import Language
+
+State = Literal["edited", "accepted", "untouched", "empty"]
+
+_XLIFF = (".xlf", ".xliff")
+_LABEL = re.compile(r"(.+)~([0-9a-f]{8})", re.IGNORECASE)
+_NOT_OK = {"", "no", "n", "false", "0", "-", "?", "نه", "نخیر"}
+_DIRECTION_MARKS = re.compile("[\u200e\u200f\u202a-\u202e\u2066-\u2069]")
+
+
+class ChunkRow(NamedTuple):
+    key: str
+    source: str  # markup, as is the target
+    target: str
+    note: str = ""
+
+
+class ReturnedRow(NamedTuple):
+    key: str
+    source: str
+    target: str
+    state: State
+
+
+def write_chunk(path: Path, rows: Sequence[ChunkRow], source: Language, target: Language) -> None:
+    labelled = [row._replace(key=f"{row.key}~{_checksum(row.target)}") for row in rows]
+    suffix = path.suffix.lower()
+    if suffix in _XLIFF:
+        from dragoman.formats import xliff_writer
+
+        with replacing(path) as file:
+            xliff_writer.write_drafts(file, labelled, source, target)
+    elif suffix in SHEETS:
+        columns = [Column(source.name, source), Column(target.name, target), Column("OK", None, 6)]
+        columns += [Column("Note", None, 28), Column("ID", None, 16)]
+        write_sheet(path, columns, ((row.source, row.target, "", row.note, row.key) for row in labelled))
+    else:
+        raise unknown_suffix(path, "a chunk", ", ".join((*SHEETS, *_XLIFF)))
+
+
+def read_chunk(path: Path, source: Language, target: Language) -> list[ReturnedRow] | None:
+    """The rows of a chunk that has come back, or None if the file is anything else."""
+    sides = Sides(source, target, Report(str(path)))
+    suffix = path.suffix.lower()
+    found: list[tuple[str, str, str, bool]] = []
+    with reading(str(path)):
+        if suffix in (*_XLIFF, ".sdlxliff"):
+            from dragoman.formats import xliff
+
+            found = xliff.read_drafts(path, sides)
+        elif suffix in TABLES:
+            tables = read_tables(path)
+            if any(
+                _LABEL.fullmatch(cell) for table in tables for row in table.rows[:30] for cell in row.cells
+            ):
+                for layout in layouts(tables, sides):
+                    label, ok = layout.column("id"), layout.column("ok")
+                    found += [
+                        (
+                            row.cell(label),
+                            row.cell(layout.source),
+                            row.cell(layout.target),
+                            row.cell(ok).lower() not in _NOT_OK,
+                        )
+                        for row in layout.rows
+                    ]
+    rows = []
+    for name, original, text, approved in found:
+        if labelled := _LABEL.fullmatch(name):
+            text = printable(text).strip()
+            state: State = "accepted" if approved else "untouched"
+            if _checksum(text) != labelled[2].lower():
+                state = "edited"
+            rows.append(ReturnedRow(labelled[1], original, text, state if text else "empty"))
+    return rows or None
+
+
+def _checksum(draft: str) -> str:
+    """It ignores what programs change by themselves on saving: spaces and direction marks."""
+    text = unicodedata.normalize("NFC", _DIRECTION_MARKS.sub("", printable(draft)))
+    return f"{zlib.crc32(' '.join(text.split()).encode()):08x}"

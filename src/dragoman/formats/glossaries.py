@@ -1,0 +1,129 @@
+"""Glossaries as teams keep them: in sheets, in TBX, or in OmegaT's tab-separated text."""
+
+import re
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from dragoman.errors import InputError
+from dragoman.formats.columns import Layout, heading, layouts
+from dragoman.formats.inputs import reading
+from dragoman.formats.lines import printable
+from dragoman.formats.output import replacing, unknown_suffix
+from dragoman.formats.records import Column, Entry, Kind, Report
+from dragoman.formats.sheets import SHEETS, write_sheet
+from dragoman.formats.sides import Sides
+from dragoman.formats.tables import Row, read_tables
+from dragoman.text.languages import Language
+
+__all__ = ["Entry", "Kind", "read_glossary", "write_glossary"]
+
+_SPELLINGS: dict[Kind, tuple[str, ...]] = {
+    "mandatory": ("mandatory", "required", "approved", "must"),
+    "preferred": ("preferred", "optional", "suggested", "recommended", "admitted", "allowed"),
+    "forbidden": ("forbidden", "banned", "deprecated", "prohibited", "avoid", "do not use"),
+    "keep": ("do not translate", "keep", "dnt", "untranslatable", "non translatable", "don t translate"),
+}
+_KINDS = {spelling: kind for kind, spellings in _SPELLINGS.items() for spelling in spellings}
+_REJECTED = {"rejected", "reject", "skip", "ignore"}
+_YES = {"true", "yes", "y", "x", "1", "بلی", "هو"}
+_NO = {"", "false", "no", "n", "0"}
+# A slash needs spaces around it, so that mg/kg stays whole. A comma may be part of a term.
+_BETWEEN_FORMS = re.compile(r"\s*[|;؛]\s*|\s+/\s+")
+
+
+def read_glossary(path: Path, source: Language, target: Language) -> tuple[list[Entry], Report]:
+    """A file's entries. Rows for the same term and kind become one entry with several forms."""
+    report = Report(str(path))
+    sides = Sides(source, target, report)
+    merged: dict[tuple[str, Kind | None], Entry] = {}
+    with reading(str(path)):
+        if path.suffix.lower() in (".tbx", ".xml"):
+            from dragoman.formats import tbx
+
+            entries = tbx.read_entries(path, sides)
+        elif path.suffix.lower() in (".tmx", ".xlf", ".xliff", ".sdlxliff", ".po"):
+            raise InputError(f"{path} holds sentences. A glossary is a sheet, tab-separated text or TBX.")
+        else:
+            entries = (
+                entry for layout in layouts(read_tables(path), sides) for entry in _entries(layout, report)
+            )
+        for entry in entries:
+            known = merged.get((entry.source, entry.kind), entry)
+            forms = tuple(dict.fromkeys(known.targets + entry.targets))
+            merged[entry.source, entry.kind] = known._replace(targets=forms, note=known.note or entry.note)
+    return list(merged.values()), report
+
+
+def _entries(layout: Layout, report: Report) -> Iterator[Entry]:
+    kinds = layout.column("kind", "status", "type", "usage", "rule")
+    notes = layout.column("note", "notes", "comment", "comments", "definition", "remarks")
+    flags = {column: _KINDS[title] for column, title in enumerate(layout.titles) if title in _KINDS}
+    if not layout.titles:
+        kinds = notes = max(layout.source, layout.target) + 1  # OmegaT's comment
+    for row in layout.rows:
+        terms, forms = row.cell(layout.source), _forms(row.cell(layout.target))
+        said = heading(row.cell(kinds))
+        kind = next((kind for column, kind in flags.items() if _is(row, column, _YES)), _KINDS.get(said))
+        note = "" if notes == kinds and said in _KINDS else row.cell(notes)
+        # A column headed "Forbidden" holds either a tick or the words to avoid.
+        banned = [
+            form
+            for column, flag in flags.items()
+            if flag == "forbidden" and not _is(row, column, _YES | _NO)
+            for form in _forms(row.cell(column))
+        ]
+        if not terms:
+            report.skip("with no term", row.number)
+        elif said in _REJECTED:
+            report.skip("rejected", row.number)
+        elif said and not kind and layout.column("kind") is not None:
+            raise InputError(
+                f"{report.name}, row {row.number}: {row.cell(kinds)!r} is not a kind of term. "
+                "Write mandatory, preferred, forbidden, do not translate or rejected."
+            )
+        elif not (forms or banned or kind == "keep"):
+            report.skip("with no translation", row.number)
+        else:
+            report.used += 1
+            for term in filter(None, map(str.strip, terms.split("|"))):
+                if forms or kind == "keep":
+                    yield Entry(term, (term,) if kind == "keep" else forms, kind, note)
+                if banned:
+                    yield Entry(term, tuple(banned), "forbidden", note)
+
+
+def _is(row: Row, column: int, answers: set[str]) -> bool:
+    return row.cell(column).lower() in answers
+
+
+def _forms(cell: str) -> tuple[str, ...]:
+    return tuple(filter(None, _BETWEEN_FORMS.split(cell)))
+
+
+def write_glossary(path: Path, entries: Iterable[Entry], source: Language, target: Language) -> None:
+    suffix = path.suffix.lower()
+    if suffix in SHEETS:
+        columns = [Column(source.name, source, 35), Column(target.name, target, 35), Column("Kind", None, 18)]
+        rows = (
+            (entry.source, " | ".join(entry.targets), _spelled(entry.kind), entry.note) for entry in entries
+        )
+        write_sheet(path, [*columns, Column("Note", None, 50)], rows)
+    elif suffix == ".tbx":
+        from dragoman.formats import tbx
+
+        with replacing(path) as file:
+            tbx.write_entries(file, entries, source, target)
+    elif suffix in (".txt", ".utf8"):
+        # OmegaT shows every row as advice, so a forbidden form must say so in its comment.
+        with replacing(path) as file:
+            file.write(b"# Glossary in tab-separated format -*- coding: utf-8 -*-\n")
+            for entry in entries:
+                for form in entry.targets:
+                    cells = entry.source, form, _spelled(entry.kind), entry.note
+                    file.write(("\t".join(map(printable, cells)).rstrip("\t") + "\n").encode())
+    else:
+        raise unknown_suffix(path, "a glossary", ", ".join((*SHEETS, ".tbx", ".txt")))
+
+
+def _spelled(kind: Kind | None) -> str:
+    return _SPELLINGS[kind][0] if kind else ""

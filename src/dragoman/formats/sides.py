@@ -1,0 +1,80 @@
+"""Telling a file's source side from its target side: by language tag, or failing that by script."""
+
+import functools
+from collections.abc import Iterable
+
+import regex
+
+from dragoman.errors import InputError
+from dragoman.formats.records import Report
+from dragoman.text.languages import Language, find_language
+
+_SCRIPTS = {
+    "Jpan": r"\p{Han}\p{Hira}\p{Kana}",
+    "Hans": r"\p{Han}",
+    "Hant": r"\p{Han}",
+    "Kore": r"\p{Hang}\p{Han}",
+}
+_LETTER = regex.compile(r"\p{L}")
+
+
+class Sides:
+    """Sorts the language tags of one file into source, target and other."""
+
+    def __init__(self, source: Language, target: Language, report: Report) -> None:
+        self.source, self.target, self.report = source, target, report
+        self.seen: dict[str, Language | None] = {}
+
+    def language(self, tag: str) -> Language | None:
+        """The source or target language, if the tag stands for either."""
+        if tag not in self.seen:
+            self.seen[tag] = found = self.match(tag)
+            if found and found != find_language(tag):
+                self.report.note(f"Took {tag!r} to mean {found.name}.")
+        return self.seen[tag]
+
+    def match(self, tag: str) -> Language | None:
+        found = find_language(tag)
+        if found in (self.source, self.target):
+            return found
+        # Many tools can only call Dari "fa". With a region, as in fa-IR, it is another language.
+        if found and found.code == "fa" and tag.strip().isalpha():
+            return next((side for side in (self.source, self.target) if side.code == "prs"), None)
+        return None
+
+    def require_both(self) -> None:
+        if self.seen and not {self.source, self.target} <= set(self.seen.values()):
+            raise self.mismatch(self.seen)
+
+    def mismatch(self, tags: Iterable[str]) -> InputError:
+        found = [tag or "(none given)" for tag in tags][:20]
+        codes = {
+            language.code for language in (self.source, self.target, *map(find_language, found)) if language
+        }
+        hint = " Persian (fa-IR) and Dari (fa-AF, prs) are kept apart." if {"fa", "prs"} <= codes else ""
+        return InputError(
+            f"{self.report.name} has no {self.source.name}-{self.target.name} text. "
+            f"Its languages are: {', '.join(found)}.{hint}"
+        )
+
+
+def script_share(texts: Iterable[str], language: Language) -> float:
+    """The share of the texts with letters that have some in the language's script."""
+    lettered = [text for text in texts if _LETTER.search(text)]
+    letter = _letter_of(language.script)
+    return sum(bool(letter.search(text)) for text in lettered) / len(lettered) if lettered else 0.0
+
+
+def are_swapped(firsts: list[str], seconds: list[str], source: Language, target: Language) -> bool:
+    """Whether the scripts show that the second texts are the source."""
+    straight = script_share(firsts, source) + script_share(seconds, target)
+    return script_share(firsts, target) + script_share(seconds, source) > straight + 0.5
+
+
+@functools.cache
+def _letter_of(script: str) -> regex.Pattern[str]:
+    letters = _SCRIPTS.get(script, rf"\p{{{script}}}")
+    try:
+        return regex.compile(rf"(?=\p{{L}})[{letters}]")
+    except regex.error:  # a script code that Unicode has no property for
+        return _LETTER

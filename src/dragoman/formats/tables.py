@@ -1,0 +1,109 @@
+"""Reading rows of cells from CSV, TSV, spreadsheets and Word tables."""
+
+import csv
+import datetime
+import io
+import itertools
+import re
+from collections import Counter
+from pathlib import Path
+from typing import NamedTuple
+
+from dragoman.errors import InputError
+from dragoman.formats.inputs import read_bytes
+from dragoman.formats.lines import decode, printable, split_lines
+
+WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
+TABLES = (".csv", ".tsv", ".tab", ".docx", *WORKBOOKS)
+
+_SEPARATORS = "\t;,|"
+_DECLARED = re.compile(r'"?sep=(.)"?[\r\n]')
+_GUARDED = re.compile(r"'+[-=+@]")  # see sheets.py
+_ROWS_SAMPLED = 200
+
+
+class Row(NamedTuple):
+    number: int  # from 1, as the user's program shows it
+    cells: list[str]
+
+    def cell(self, column: int | None) -> str:
+        return self.cells[column] if column is not None and column < len(self.cells) else ""
+
+
+class Table(NamedTuple):
+    name: str  # of the sheet, or empty
+    rows: list[Row]  # none of them empty
+    separator: str = ""  # in a text file
+
+
+def read_tables(path: Path) -> list[Table]:
+    """A file's tables that have any text. Cells are on one line, with no spaces at their ends."""
+    data, name, suffix = read_bytes(path), str(path), path.suffix.lower()
+    separator = ""
+    if suffix in WORKBOOKS:
+        from dragoman.formats import xlsx
+
+        grids = [
+            (sheet, [list(map(_shown, row)) for row in rows]) for sheet, rows in xlsx.read_sheets(data, name)
+        ]
+    elif suffix == ".docx":
+        from dragoman.formats.word import reader
+
+        grids = [(f"table {number}", rows) for number, rows in enumerate(reader.read_tables(data, name), 1)]
+    else:
+        rows, separator = _delimited(decode(data, name), name, "," if suffix == ".csv" else "\t")
+        grids = [("", [[cell[1:] if _GUARDED.match(cell) else cell for cell in row] for row in rows])]
+    tables = []
+    for sheet, rows in grids:
+        numbered = (
+            Row(number, [printable(cell).strip() for cell in row]) for number, row in enumerate(rows, 1)
+        )
+        if filled := [row for row in numbered if any(row.cells)]:
+            tables.append(Table(sheet, filled, separator))
+    return tables
+
+
+def _shown(value: object) -> str:
+    """A cell as a spreadsheet shows it: 911, not 911.0."""
+    if isinstance(value, float):
+        return f"{value:.15g}"
+    if isinstance(value, bool):
+        return str(value).upper()
+    return value.isoformat(" ") if isinstance(value, datetime.datetime) else str(value)
+
+
+def _delimited(text: str, name: str, usual: str) -> tuple[list[list[str]], str]:
+    if declared := _DECLARED.match(text):
+        separator = declared[1] if declared[1] in _SEPARATORS else usual
+        text = text[declared.end() - 1 :]
+    else:
+        sample = text[: 1 << 16]
+        separator = max(_SEPARATORS, key=lambda separator: _fit(sample, separator, usual))
+    lines = [f"{line.replace(chr(13), ' ')}\n" for line in split_lines(text)]
+    reader = csv.reader(lines, delimiter=separator, strict=True, skipinitialspace=separator != "\t")
+    rows: list[list[str]] = []
+    try:
+        rows.extend(reader)
+        if separator != "\t" or not any("\t" in cell for row in rows for cell in row):
+            return rows, separator
+    except csv.Error as error:
+        if separator != "\t":
+            reason = "a cell is longer than 131,072 characters or " if "limit" in str(error) else ""
+            raise InputError(
+                f"{name}, row {len(rows) + 1}: {reason}a quotation mark is not closed properly."
+            ) from error
+    # Most programs but Excel write tab-separated text with no quoting, and then a quotation mark is only text.
+    return [line.split("\t") for line in lines], separator
+
+
+def _fit(sample: str, separator: str, usual: str) -> tuple[float, int]:
+    """How evenly a separator cuts the rows. A tie goes to the one that is rarer in prose."""
+    quoting = csv.QUOTE_NONE if separator == "\t" else csv.QUOTE_MINIMAL
+    reader = csv.reader(
+        io.StringIO(sample, newline=""), delimiter=separator, quoting=quoting, skipinitialspace=True
+    )
+    widths = Counter(len(row) for row in itertools.islice(reader, _ROWS_SAMPLED) if len(row) > 1)
+    rows = widths.total() if separator == "\t" else max(widths.values(), default=0)
+    if separator == usual == "\t":
+        rows *= 4
+    return rows or 0.5 * (separator == usual), -_SEPARATORS.index(separator)

@@ -1,0 +1,154 @@
+"""Parsing XML with no entities and no network, whole or as a stream."""
+
+import contextlib
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TypeAlias
+
+from lxml import etree
+
+from dragoman.errors import InputError, LimitError
+from dragoman.formats.inputs import LARGEST_XML, check_size, refuse_unreadable
+
+Element: TypeAlias = etree._Element
+
+XML_LANG = "{http://www.w3.org/XML/1998/namespace}lang"
+XML_SPACE = "{http://www.w3.org/XML/1998/namespace}space"
+DEEPEST = 250
+
+_BLOCK = 1 << 16
+_TOO_DEEP = etree.XPath(f"boolean({'/*' * (DEEPEST + 1)})")
+# References to control characters, which CAT tools write although XML forbids them. "~" is UTF-16's zero byte.
+_CONTROL = re.compile(
+    rb"&~#~(?:x~(?:0~)*(?:1~[0-9a-fA-F]|[0-8bcefBCEF])|(?:0~)*(?:[0-8]|1~[124-9]|2~[0-9]|3~[01]))~;".replace(
+        b"~", b"\0?"
+    )
+)
+_LONGEST_REFERENCE = 24
+_ENDED_EARLY = re.compile("Premature end|Couldn't find end of|not finished|AttValue: ' expected")
+
+
+def parse(data: bytes, name: str) -> Element:
+    """The root of a whole file."""
+    refuse_unreadable(data, name)
+    check_size(len(data), LARGEST_XML, name)
+    # Trados keeps the original document in one text node, which can pass libxml2's usual limit.
+    parser = etree.XMLParser(resolve_entities=False, no_network=True, huge_tree=True, strip_cdata=False)
+    with _explained(name):
+        root = etree.fromstring(_without_controls(data), parser)
+    _refuse_entities(root, name)
+    if _TOO_DEEP(root):
+        raise LimitError(f"{name} is nested too deeply: the limit is {DEEPEST} levels.")
+    return root
+
+
+def stream(path: Path, *names: str) -> Iterator[Element]:
+    """Each element of the given names, in any namespace. It keeps its ancestors, and is dropped after use."""
+    parser = etree.XMLPullParser(
+        tag=[f"{{*}}{name}" for name in names],
+        resolve_entities=False,
+        no_network=True,
+        huge_tree=True,
+        remove_comments=True,
+        remove_pis=True,
+        collect_ids=False,
+    )
+    checked = False
+    with _explained(str(path)):
+        for block in _blocks(path):
+            parser.feed(block)
+            element = None
+            for _, element in parser.read_events():
+                if not checked:
+                    _refuse_entities(element, str(path))
+                    checked = True
+                yield element
+            if element is not None:
+                for kept in (element, *element.iterancestors()):
+                    if (parent := kept.getparent()) is not None:
+                        del parent[: parent.index(kept)]
+        _refuse_entities(parser.close(), str(path))
+
+
+def root_name(path: Path) -> str | None:
+    """The name of a file's root element, if the file starts as XML does."""
+    parser = etree.XMLPullParser(["start"], resolve_entities=False, no_network=True)
+    with contextlib.suppress(etree.XMLSyntaxError):
+        parser.feed(next(_blocks(path), b""))
+    return next((local(element) for _, element in parser.read_events()), None)
+
+
+def local(element: Element) -> str:
+    """An element's name without its namespace. Comments and instructions have none."""
+    tag = element.tag
+    if isinstance(tag, str):
+        return tag.rpartition("}")[2]
+    if isinstance(element, etree._Entity):  # skipping it would lose a character without a word
+        raise etree.XMLSyntaxError(f"Entity {element.text} is not defined", 0, element.sourceline or 0, 0)
+    return ""
+
+
+def serialise(root: Element) -> bytes:
+    tree = root.getroottree()
+    return etree.tostring(
+        tree, encoding="UTF-8", xml_declaration=True, standalone=tree.docinfo.standalone or None
+    )
+
+
+def append_text(parent: Element, text: str) -> None:
+    last = next(reversed(parent), None)
+    if last is None:
+        parent.text = (parent.text or "") + text
+    else:
+        last.tail = (last.tail or "") + text
+
+
+def escaped(text: str) -> str:
+    """Printable text, fit for an element or an attribute in double quotes."""
+    return text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;").replace('"', "&quot;")
+
+
+def _blocks(path: Path) -> Iterator[bytes]:
+    with path.open("rb") as file:
+        block = file.read(_BLOCK)
+        refuse_unreadable(block, str(path))
+        while more := file.read(_BLOCK):
+            # The tail is held back, since it may be half a reference.
+            block = _without_controls(block)
+            yield block[:-_LONGEST_REFERENCE]
+            block = block[-_LONGEST_REFERENCE:] + more
+        yield _without_controls(block)
+
+
+def _without_controls(data: bytes) -> bytes:
+    def stand_in(found: re.Match[bytes]) -> bytes:
+        number = found[0].replace(b"\0", b"").lower()[2:-1]
+        code = int(number[1:], 16) if number.startswith(b"x") else int(number)
+        return b"-" if code == 0x1E else b" "
+
+    return _CONTROL.sub(stand_in, data)
+
+
+def _refuse_entities(element: Element, name: str) -> None:
+    declarations = element.getroottree().docinfo.internalDTD
+    for entity in declarations.iterentities() if declarations is not None else ():
+        kind = "an external XML entity" if entity.system_url else "an XML entity"
+        raise InputError(
+            f"{name} declares {kind} ({entity.name}). Entities are refused, since they are unsafe."
+        )
+
+
+@contextlib.contextmanager
+def _explained(name: str) -> Iterator[None]:
+    try:
+        yield
+    except etree.XMLSyntaxError as error:
+        reason = re.sub(r", line \d+, column \d+$", "", error.msg or "").strip()
+        if "depth" in reason:
+            raise LimitError(f"{name} is nested too deeply: the limit is {DEEPEST} levels.") from error
+        if _ENDED_EARLY.search(reason):
+            reason = f"the file is cut short ({reason})"
+        elif "EntityRef" in reason:
+            reason = "a bare & must be written as &amp;"
+        raise InputError(f"{name}, line {error.lineno or 1}: not valid XML: {reason}.") from error
