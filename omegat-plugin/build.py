@@ -50,7 +50,9 @@ def build(omegat: Path) -> bytes:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--check", action="store_true", help="compare, and write nothing")
-    parser.add_argument("--omegat", type=Path, default="/usr/share/omegat/OmegaT.jar", help="OmegaT's own jar")
+    parser.add_argument(
+        "--omegat", type=Path, default="/usr/share/omegat/OmegaT.jar", help="OmegaT's own jar"
+    )
     options = parser.parse_args()
     if not options.omegat.is_file():
         sys.exit(f"{options.omegat} is missing. Install Debian's omegat package, or give --omegat.")

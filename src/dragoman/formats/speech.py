@@ -147,7 +147,7 @@ def _extended(arc: Arc, endings: dict[int, float]) -> Iterator[tuple[float, str,
 
 
 def _read_lists(lines: Iterable[str], name: str) -> Iterator[list[Transcript]]:
-    """Read `utterance ||| words ||| score`. Fields between the words and the score are ignored."""
+    """Read `id ||| words ||| score`. Fields between the words and the score are ignored."""
     utterances: dict[str, list[tuple[str, float]]] = {}
     for number, line in enumerate(lines, 1):
         if not line.strip():
@@ -155,7 +155,7 @@ def _read_lists(lines: Iterable[str], name: str) -> Iterator[list[Transcript]]:
         fields = [field.strip() for field in line.split(_SEPARATOR)]
         if len(fields) < 3 or not re.fullmatch(_NUMBER, fields[-1]) or abs(float(fields[-1])) > 1e30:
             raise InputError(
-                f"{name}, line {number}: Expected 'utterance ||| words ||| score', as in '7 ||| hola ||| -2.5'."
+                f"{name}, line {number}: Expected 'id ||| words ||| score', as in '7 ||| hola ||| -2.5'."
             )
         utterances.setdefault(fields[0], []).append((fields[1], float(fields[-1])))
     logs = not _are_probabilities([score for entries in utterances.values() for _, score in entries])
