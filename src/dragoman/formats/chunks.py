@@ -47,10 +47,10 @@ def write_chunk(path: Path, rows: Sequence[ChunkRow], source: Language, target: 
     labelled = [row._replace(key=f"{row.key}~{_checksum(row.target)}") for row in rows]
     suffix = path.suffix.lower()
     if suffix in _XLIFF:
-        from dragoman.formats import xliff_writer
+        from dragoman.formats.xliff import writer
 
         with replacing(path) as file:
-            xliff_writer.write_drafts(file, labelled, source, target)
+            writer.write_drafts(file, labelled, source.tag, target.tag)
     elif suffix in SHEETS:
         columns = [Column(source.name, source), Column(target.name, target), Column("OK", None, 6)]
         columns += [Column("Note", None, 28), Column("ID", None, 16)]
@@ -66,9 +66,9 @@ def read_chunk(path: Path, source: Language, target: Language) -> list[ReturnedR
     found: list[tuple[str, str, str, bool]] = []
     with reading(str(path)):
         if suffix in (*_XLIFF, ".sdlxliff"):
-            from dragoman.formats import xliff
+            from dragoman.formats.xliff import reader
 
-            found = xliff.read_drafts(path, sides)
+            found = reader.read_drafts(path, sides)
         elif suffix in TABLES:
             tables = read_tables(path)
             if any(

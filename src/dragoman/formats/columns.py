@@ -12,6 +12,7 @@ from dragoman.text.languages import Language, find_language
 
 _HEADER_WITHIN = 20  # rows
 _ROWS_SAMPLED = 300
+_LONGEST_TITLE = 60
 _SOURCE_WORDS = {"source", "src", "original", "term", "word", "اصطلاح"}
 _TARGET_WORDS = {"target", "tgt", "trg", "translation", "equivalent", "ترجمه", "ژباړه", "معادل"}
 _FILLERS = {"text", "string", "segment", "sentence", "phrase", "in", "متن", "به"}
@@ -57,7 +58,7 @@ def layouts(tables: list[Table], sides: Sides) -> Iterator[Layout]:
 def _with_header(table: Table, sides: Sides) -> Layout | None:
     top = table.rows[:_HEADER_WITHIN]
     for index, row in enumerate(top):
-        titles = [heading(cell) if len(cell) < 60 else "" for cell in row.cells]
+        titles = [heading(cell) if len(cell) < _LONGEST_TITLE else "" for cell in row.cells]
         tags = [_language_tag(cell, title, sides) for cell, title in zip(row.cells, titles, strict=True)]
         # An exact match beats "Farsi" standing in for Dari.
         named = {sides.match(tag): column for column, tag in reversed(list(enumerate(tags))) if tag}
@@ -143,18 +144,18 @@ def _without_header(table: Table, sides: Sides) -> Layout:
 def _usable(layout: Layout, table: Table, sides: Sides) -> Iterator[Row]:
     report = sides.report
     stated = layout.column("source lang", "source language"), layout.column("target lang", "target language")
+    header = [layout.titles[layout.source], layout.titles[layout.target]] if layout.titles else []
     lost = foreign = 0
     for row in layout.rows:
         texts = row.cell(layout.source), row.cell(layout.target)
-        if layout.titles and len(texts[0]) < 60 and heading(texts[0]) == layout.titles[layout.source]:
-            if heading(texts[1]) == layout.titles[layout.target]:
-                continue  # the header again, on a new page
+        if all(len(text) < _LONGEST_TITLE for text in texts) and list(map(heading, texts)) == header:
+            continue  # the header again, on a new page
         if table.separator in (",", ";") and layout.titles and any(row.cells[len(layout.titles) :]):
             report.skip("with more cells than the header", row.number)
         elif any("?" in text and _LOST.fullmatch(text) for text in texts) and table.separator:
             lost += 1
             report.skip("with letters turned into ?", row.number)
-        elif not all([sides.language(row.cell(column)) for column in stated if row.cell(column)]):
+        elif None in [sides.language(row.cell(column)) for column in stated if row.cell(column)]:
             foreign += 1
             report.skip("in another language", row.number)
         else:

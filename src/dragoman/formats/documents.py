@@ -23,7 +23,7 @@ _MODULES = {
     suffix: module
     for module, suffixes in {
         "word.reader": ".docx .docm .dotx",
-        "xliff": ".xlf .xliff .sdlxliff .mqxliff .mxliff",
+        "xliff.reader": ".xlf .xliff .sdlxliff .mqxliff .mxliff",
         "po": ".po .pot",
         "html": ".html .htm .xhtml",
     }.items()

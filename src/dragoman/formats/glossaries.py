@@ -37,21 +37,29 @@ def read_glossary(path: Path, source: Language, target: Language) -> tuple[list[
     sides = Sides(source, target, report)
     merged: dict[tuple[str, Kind | None], Entry] = {}
     with reading(str(path)):
-        if path.suffix.lower() in (".tbx", ".xml"):
-            from dragoman.formats import tbx
-
-            entries = tbx.read_entries(path, sides)
-        elif path.suffix.lower() in (".tmx", ".xlf", ".xliff", ".sdlxliff", ".po"):
-            raise InputError(f"{path} holds sentences. A glossary is a sheet, tab-separated text or TBX.")
-        else:
-            entries = (
-                entry for layout in layouts(read_tables(path), sides) for entry in _entries(layout, report)
-            )
-        for entry in entries:
+        for entry in _read(path, sides):
             known = merged.get((entry.source, entry.kind), entry)
             forms = tuple(dict.fromkeys(known.targets + entry.targets))
             merged[entry.source, entry.kind] = known._replace(targets=forms, note=known.note or entry.note)
     return list(merged.values()), report
+
+
+def _read(path: Path, sides: Sides) -> Iterator[Entry]:
+    suffix = path.suffix.lower()
+    if path.is_dir() or suffix == ".project":
+        from dragoman.formats import omegat
+
+        for file in omegat.glossaries(path, sides):
+            yield from _read(file, sides)
+    elif suffix in (".tbx", ".xml"):
+        from dragoman.formats import tbx
+
+        yield from tbx.read_entries(path, sides)
+    elif suffix in (".tmx", ".xlf", ".xliff", ".sdlxliff", ".po"):
+        raise InputError(f"{path} holds sentences. A glossary is a sheet, tab-separated text or TBX.")
+    else:
+        for layout in layouts(read_tables(path), sides):
+            yield from _entries(layout, sides.report)
 
 
 def _entries(layout: Layout, report: Report) -> Iterator[Entry]:

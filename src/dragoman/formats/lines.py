@@ -22,13 +22,16 @@ def printable(text: str) -> str:
     return _UNPRINTABLE.sub(lambda found: _STAND_INS.get(found[0], " "), text)
 
 
-def decode(data: bytes, name: str) -> str:
+def decode(data: bytes, name: str, declared: str | None = None) -> str:
+    """A file's text, in the encoding that it declares or else in a usual one."""
     import charset_normalizer
 
     refuse_unreadable(data, name)
     if data.startswith(ZIP):
         raise InputError(f"{name} is a ZIP archive or an Office file, where plain text is needed.")
-    best = charset_normalizer.from_bytes(data, cp_isolation=_ENCODINGS).best()
+    best = charset_normalizer.from_bytes(
+        data, cp_isolation=[declared, "utf_8"] if declared else _ENCODINGS
+    ).best()
     if best is None:
         raise InputError(f"{name} is not text in a known encoding. Save it as UTF-8.")
     return str(best)

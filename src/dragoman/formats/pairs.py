@@ -20,9 +20,9 @@ __all__ = ["Pair", "PairReader", "Report", "write_pairs"]
 
 # Each of these modules has `read_pairs`. They are imported only when needed.
 _MODULES = {".tmx": "tmx", ".po": "po", ".project": "omegat"} | dict.fromkeys(
-    (".xlf", ".xliff", ".sdlxliff", ".mqxliff", ".mxliff"), "xliff"
+    (".xlf", ".xliff", ".sdlxliff", ".mqxliff", ".mxliff"), "xliff.reader"
 )
-_WRITTEN = (".tmx", ".xlf", ".xliff", ".po")
+_WRITERS = {".tmx": "tmx", ".xlf": "xliff.writer", ".xliff": "xliff.writer", ".po": "po"}
 _LINES_SAMPLED = 300
 
 
@@ -84,7 +84,7 @@ def _kind(path: Path) -> str:
         root = root_name(path)
     if root in ("martif", "tbx"):
         raise InputError(f"{path} is a TBX glossary. Add it as a glossary.")
-    return root if root in ("tmx", "xliff") else "lines"
+    return _MODULES[f".{root}"] if root in ("tmx", "xliff") else "lines"
 
 
 def _read(paths: list[Path], kind: str, sides: Sides) -> Iterator[Pair]:
@@ -125,10 +125,13 @@ def write_pairs(path: Path, pairs: Iterable[Pair], source: Language, target: Lan
         write_sheet(
             path, [Column(source.name, source), Column(target.name, target)], (pair[:2] for pair in pairs)
         )
-    elif suffix in _WRITTEN:
+    elif suffix in _WRITERS:
+        module = importlib.import_module(f"dragoman.formats.{_WRITERS[suffix]}")
         with replacing(path) as file:
-            importlib.import_module(f"dragoman.formats.{_MODULES[suffix]}").write_pairs(
-                file, pairs, source, target
-            )
+            module.write_pairs(file, pairs, source.tag, target.tag)
+    elif path.name == "omegat.project" or (path / "omegat.project").is_file():
+        from dragoman.formats import omegat
+
+        omegat.write_pairs(path, pairs, Sides(source, target, Report(str(path))))
     else:
-        raise unknown_suffix(path, "pairs", ", ".join((*_WRITTEN, *SHEETS)))
+        raise unknown_suffix(path, "pairs", ", ".join((*_WRITERS, *SHEETS, "omegat.project")))

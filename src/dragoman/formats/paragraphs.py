@@ -1,9 +1,9 @@
 """What each document format gives and takes: paragraphs of text with tags."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import Generic, Literal, NamedTuple, TypeVar
 
-from dragoman.text.tags import Role, Tag, Tagged, join_parts
+from dragoman.text.tags import Role, Tag, Tagged, join_parts, partners
 
 Code = TypeVar("Code")
 Kind = Literal["text", "heading", "item", "cell", "note", "margin"]  # a margin is a header or a footer
@@ -11,6 +11,7 @@ Kind = Literal["text", "heading", "item", "cell", "note", "margin"]  # a margin 
 # The letter of a tag that stands for words, such as a page number. It moves with its sentence,
 # where other tags at a sentence's edge stay put and are never shown.
 PLACEHOLDER = "x"
+WALL = "w"  # a tag that no sentence crosses, such as a page break
 
 
 class Paragraph(NamedTuple):
@@ -67,3 +68,9 @@ class Builder(Generic[Code]):
 
     def content(self) -> Tagged:
         return join_parts(self.parts)
+
+
+def matched(edges: Iterable[tuple[str | None, bool]]) -> dict[int, int]:
+    """Which codes close which, given each one's name (None if it cannot pair) and whether it opens."""
+    roles: dict[bool, Role] = {True: "open", False: "close"}
+    return partners(tuple(Tag(name or "", roles[opens] if name else "empty", 0) for name, opens in edges))

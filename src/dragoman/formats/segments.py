@@ -11,12 +11,12 @@ from collections.abc import Iterable, Iterator
 import regex
 
 from dragoman.formats.lines import printable
-from dragoman.formats.paragraphs import PLACEHOLDER, Paragraph
+from dragoman.formats.paragraphs import PLACEHOLDER, WALL, Paragraph
 from dragoman.text.languages import Language
 from dragoman.text.sentences import sentence_spans
 from dragoman.text.tags import MARKUP_TAG, Span, Tag, Tagged, join_parts, parse_markup, repair_tags
 
-_OBJECT = "\ufffc"  # stands in for a placeholder while sentences are found
+_STAND_INS = {PLACEHOLDER: "\ufffc", WALL: "\t"}  # while sentences are found
 _WORDY = regex.compile(r"[\p{L}\p{N}]")
 # A tab or a line break ends a segment, unless a sentence plainly runs on over the break.
 _STRETCH = regex.compile(r"(?:[^\t\n]++|(?<=[\p{L},] ?)\n(?= *\p{Ll}))++")
@@ -109,8 +109,8 @@ class Cutter:
         for tag, (start, end) in zip(self.tags, self.spans, strict=True):
             pieces.append(self.markup[done:start])
             offsets += range(done, start)
-            if tag.role == "empty" and tag.name.startswith(PLACEHOLDER):
-                pieces.append(_OBJECT)
+            if tag.role == "empty" and tag.name[0] in _STAND_INS:
+                pieces.append(_STAND_INS[tag.name[0]])
                 offsets.append(start)
             done = end
         return "".join(pieces) + self.markup[done:], [*offsets, *range(done, len(self.markup))]

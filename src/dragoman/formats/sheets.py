@@ -38,7 +38,8 @@ def write_sheet(
             separator = "," if suffix == ".csv" else "\t"
             if suffix == ".csv":
                 file.write("\ufeff".encode())  # without it, Excel misreads UTF-8
-            for row in chain([[column.title for column in columns]], cleaned):
+            titles: list[Cell] = [column.title for column in columns]
+            for row in chain([titles], cleaned):
                 file.write(f"{separator.join(_field(cell, separator) for cell in row)}\n".encode())
 
 

@@ -18,6 +18,10 @@ _SCRIPTS = {
 _LETTER = regex.compile(r"\p{L}")
 
 
+class WrongLanguagesError(InputError):
+    """A file is sound, but not in the two languages asked for."""
+
+
 class Sides:
     """Sorts the language tags of one file into source, target and other."""
 
@@ -52,7 +56,7 @@ class Sides:
             language.code for language in (self.source, self.target, *map(find_language, found)) if language
         }
         hint = " Persian (fa-IR) and Dari (fa-AF, prs) are kept apart." if {"fa", "prs"} <= codes else ""
-        return InputError(
+        return WrongLanguagesError(
             f"{self.report.name} has no {self.source.name}-{self.target.name} text. "
             f"Its languages are: {', '.join(found)}.{hint}"
         )

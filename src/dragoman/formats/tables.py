@@ -92,16 +92,14 @@ def _delimited(text: str, name: str, usual: str) -> tuple[list[list[str]], str]:
             raise InputError(
                 f"{name}, row {len(rows) + 1}: {reason}a quotation mark is not closed properly."
             ) from error
-    # Most programs but Excel write tab-separated text with no quoting, and then a quotation mark is only text.
+    # Most programs but Excel write tab-separated text with no quoting, so a quotation mark is only text.
     return [line.split("\t") for line in lines], separator
 
 
 def _fit(sample: str, separator: str, usual: str) -> tuple[float, int]:
     """How evenly a separator cuts the rows. A tie goes to the one that is rarer in prose."""
-    quoting = csv.QUOTE_NONE if separator == "\t" else csv.QUOTE_MINIMAL
-    reader = csv.reader(
-        io.StringIO(sample, newline=""), delimiter=separator, quoting=quoting, skipinitialspace=True
-    )
+    sample = sample.replace('"', "") if separator == "\t" else sample
+    reader = csv.reader(io.StringIO(sample, newline=""), delimiter=separator, skipinitialspace=True)
     widths = Counter(len(row) for row in itertools.islice(reader, _ROWS_SAMPLED) if len(row) > 1)
     rows = widths.total() if separator == "\t" else max(widths.values(), default=0)
     if separator == usual == "\t":

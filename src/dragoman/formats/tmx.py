@@ -22,7 +22,7 @@ def read_pairs(path: Path, sides: Sides) -> Iterator[Pair]:
     report = sides.report
     number = 0
     has_markup = False
-    for unit in stream(path, "header", "tu"):
+    for unit in stream(path, "tmx", "header", "tu"):
         if local(unit) == "header":
             # OmegaT's own memories hold its tags as text.
             has_markup = unit.get("creationtool", "").startswith("OmegaT")
@@ -73,19 +73,20 @@ def _time(stamp: str | None) -> datetime | None:
     return None
 
 
-def write_pairs(file: BinaryIO, pairs: Iterable[Pair], source: Language, target: Language) -> None:
+def write_pairs(file: BinaryIO, pairs: Iterable[Pair], source: str, target: str) -> None:
+    """Write a memory, given the tags of its languages."""
     file.write(
         '<?xml version="1.0" encoding="UTF-8"?>\n<tmx version="1.4">\n'
         '<header creationtool="dragoman" creationtoolversion="1" segtype="sentence" o-tmf="dragoman" '
-        f'adminlang="en" srclang="{source.tag}" datatype="plaintext"/>\n<body>\n'.encode()
+        f'adminlang="en" srclang="{source}" datatype="plaintext"/>\n<body>\n'.encode()
     )
     for pair in pairs:
         about = f' changeid="{escaped(printable(pair.author))}"' if pair.author else ""
         about += f' changedate="{pair.time.astimezone(UTC):%Y%m%dT%H%M%SZ}"' if pair.time else ""
         note = f"  <note>{escaped(printable(pair.note))}</note>\n" if pair.note else ""
         file.write(
-            f'<tu>\n{note}  <tuv xml:lang="{source.tag}"><seg>{escaped(printable(pair.source))}</seg></tuv>\n'
-            f'  <tuv xml:lang="{target.tag}"{about}><seg>{escaped(printable(pair.target))}</seg></tuv>\n'
+            f'<tu>\n{note}  <tuv xml:lang="{source}"><seg>{escaped(printable(pair.source))}</seg></tuv>\n'
+            f'  <tuv xml:lang="{target}"{about}><seg>{escaped(printable(pair.target))}</seg></tuv>\n'
             "</tu>\n".encode()
         )
     file.write(b"</body>\n</tmx>\n")

@@ -1,15 +1,20 @@
 """Spreadsheets: read with calamine, written with openpyxl."""
 
+import functools
 import io
+import re
 from collections.abc import Container, Iterable, Sequence
 from typing import BinaryIO
 
 from dragoman.errors import InputError, LimitError
-from dragoman.formats.inputs import OLD_OFFICE, unpacking
+from dragoman.formats.inputs import LARGEST_FILE, OLD_OFFICE, check_size, unpacking
 from dragoman.formats.records import Cell, Column
 
 MOST_ROWS = 1_048_575  # Excel's own limits, less the header
 LONGEST_CELL = 32_767
+MOST_CELLS = 10_000_000
+
+_FILLED_CELL = re.compile(rb"""[<:]c\s(?:[^<>]*?\s)?r=["']([A-Za-z]{1,9})([0-9]{1,15})["'][^<>]*+(?<!/)>""")
 
 
 def read_sheets(data: bytes, name: str) -> list[tuple[str, Sequence[Sequence[object]]]]:
@@ -17,8 +22,7 @@ def read_sheets(data: bytes, name: str) -> list[tuple[str, Sequence[Sequence[obj
     from python_calamine import CalamineError, CalamineWorkbook, PasswordError, SheetVisibleEnum
 
     if not (data.startswith(OLD_OFFICE) and name.lower().endswith(".xls")):
-        with unpacking(data, name):
-            pass
+        _check_extent(data, name)
     try:
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         return [
@@ -28,8 +32,33 @@ def read_sheets(data: bytes, name: str) -> list[tuple[str, Sequence[Sequence[obj
         ]
     except PasswordError as error:
         raise InputError(f"{name} has a password. Save it without one.") from error
-    except CalamineError as error:
+    except BaseException as error:
+        # A panic in calamine's Rust arrives as a BaseException whose class cannot be imported.
+        if not isinstance(error, CalamineError | OverflowError) and type(error).__name__ != "PanicException":
+            raise
         raise InputError(f"{name} is damaged, or not a spreadsheet ({error}).") from error
+
+
+def _check_extent(data: bytes, name: str) -> None:
+    """Calamine holds every cell up to the last, so one stray cell in a far corner could exhaust memory."""
+    with unpacking(data, name) as archive:
+        parts = [member for member in archive.infolist() if member.filename.lower().endswith(".xml")]
+        check_size(sum(part.file_size for part in parts), LARGEST_FILE, f"The text of {name}", "unpacks to")
+        cells = 0
+        for part in parts:
+            places = _FILLED_CELL.findall(archive.read(part))
+            letters = max(
+                {column.upper() for column, _ in places},
+                key=lambda column: (len(column), column),
+                default=b"",
+            )
+            columns = functools.reduce(lambda number, letter: number * 26 + letter - 64, letters, 0)
+            cells += columns * max((int(row) for _, row in places), default=0)
+        if cells > MOST_CELLS:
+            raise LimitError(
+                f"{name} spans {cells:,} cells, past the limit of {MOST_CELLS:,}. "
+                "Look for a stray cell far from the rest."
+            )
 
 
 def write_sheet(

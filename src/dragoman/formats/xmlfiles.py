@@ -19,7 +19,7 @@ DEEPEST = 250
 
 _BLOCK = 1 << 16
 _TOO_DEEP = etree.XPath(f"boolean({'/*' * (DEEPEST + 1)})")
-# References to control characters, which CAT tools write although XML forbids them. "~" is UTF-16's zero byte.
+# References to control characters, which CAT tools write though XML forbids them. "~" is UTF-16's zero byte.
 _CONTROL = re.compile(
     rb"&~#~(?:x~(?:0~)*(?:1~[0-9a-fA-F]|[0-8bcefBCEF])|(?:0~)*(?:[0-8]|1~[124-9]|2~[0-9]|3~[01]))~;".replace(
         b"~", b"\0?"
@@ -43,8 +43,11 @@ def parse(data: bytes, name: str) -> Element:
     return root
 
 
-def stream(path: Path, *names: str) -> Iterator[Element]:
-    """Each element of the given names, in any namespace. It keeps its ancestors, and is dropped after use."""
+def stream(path: Path, roots: str, *names: str) -> Iterator[Element]:
+    """Each element of the given names, in any namespace. It keeps its ancestors, and is dropped after use.
+
+    `roots` holds the names that the root may have, with spaces between.
+    """
     parser = etree.XMLPullParser(
         tag=[f"{{*}}{name}" for name in names],
         resolve_entities=False,
@@ -62,13 +65,19 @@ def stream(path: Path, *names: str) -> Iterator[Element]:
             for _, element in parser.read_events():
                 if not checked:
                     _refuse_entities(element, str(path))
+                    require_root(element.getroottree().getroot(), str(path), roots)
                     checked = True
                 yield element
             if element is not None:
                 for kept in (element, *element.iterancestors()):
                     if (parent := kept.getparent()) is not None:
                         del parent[: parent.index(kept)]
-        _refuse_entities(parser.close(), str(path))
+        require_root(parser.close(), str(path), roots)
+
+
+def require_root(root: Element, name: str, roots: str) -> None:
+    if local(root) not in roots.split():
+        raise InputError(f"{name} is not {roots.split()[-1].upper()}: its root element is <{local(root)}>.")
 
 
 def root_name(path: Path) -> str | None:

@@ -1,0 +1,1 @@
+"""Word files (.docx), in transitional and strict Office Open XML."""
