@@ -1,0 +1,1 @@
+"""Sentence alignment: which sentences of a translation render which of the original."""
