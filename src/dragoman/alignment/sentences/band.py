@@ -80,7 +80,8 @@ def matches(source: Side, target: Side, lexicon: Lexicon) -> Array:
         near = (down > 0) & (across > 0) & (down < _SUPPORT) & (abs(across - down) <= 2 + down // 4)
         support[step:] += near
         support[:-step] += near
-    return found[support >= 2]
+    supported: Array = found[support >= 2]
+    return supported
 
 
 def _rare_words(side: Side, size: int) -> sparse.csr_array:
