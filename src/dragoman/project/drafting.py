@@ -1,0 +1,180 @@
+"""Drafts, in their order of precedence: the memory first, then the decoder under the glossary."""
+
+import re
+import threading
+from collections import OrderedDict
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import TYPE_CHECKING, NamedTuple
+
+from dragoman.engine.drafts import Draft, Origin, Phrase, Span
+from dragoman.project.checks import Side, term_issues
+from dragoman.project.glossary import Glossary
+from dragoman.project.memory import Exact, exact_match
+from dragoman.project.store import Store
+from dragoman.text import cjk
+from dragoman.text.sentences import sentence_spans
+from dragoman.text.tags import Tagged, broken_tags, parse_markup, place_tags
+
+if TYPE_CHECKING:
+    from dragoman.engine.engine import Engine
+
+_REMEMBERED_DRAFTS = 2000
+_SEVERAL_SENTENCES = re.compile(r"[.!?؟۔]\S*\s+\S|[。！？].")
+
+
+class TaggedDraft(NamedTuple):
+    markup: str
+    plain: Draft  # whose spans count no tags
+    doubtful: bool  # about where the tags went
+
+
+class Drafter:
+    def __init__(self, store: Store, engine: Callable[[], "Engine"], glossary: Glossary) -> None:
+        self._store = store
+        self._engine = engine
+        self._glossary = glossary
+        self._shown: OrderedDict[str, str] = OrderedDict()
+        self._shown_lock = threading.Lock()
+
+    def translate(self, text: str, *, fast: bool = False, key: str | None = None) -> Draft:
+        return self._draft(text, self._exact(text, key), fast)
+
+    def translate_tagged(self, markup: str, *, fast: bool = False, key: str | None = None) -> TaggedDraft:
+        source = parse_markup(markup)
+        match = self._exact(source.text, key)
+        draft = self._draft(source.text, match, fast)
+        if not source.tags:
+            return TaggedDraft(Tagged(draft.text).markup, draft, False)
+        if (
+            match
+            and match.target_markup
+            and _tags_of(parse_markup(match.source_markup or "")) == _tags_of(source)
+        ):
+            approved = parse_markup(match.target_markup)
+            return TaggedDraft(match.target_markup, draft, bool(broken_tags(source, approved)))
+        if any(phrase.origin is Origin.MEMORY for phrase in draft.phrases):
+            draft = replace(draft, links=tuple(self._engine().align(draft.source, draft.text)))
+        placed, doubtful = place_tags(source, draft.text, draft.links)
+        return TaggedDraft(placed.markup, draft, doubtful)
+
+    def alternatives(self, text: str, n: int, *, fast: bool = False) -> list[Draft]:
+        if not text.strip():
+            return [Draft(text, "")]
+        drafts = self._engine().alternatives(text, n, terms=self._glossary.terms(text), fast=fast)
+        if match := self._exact(text, None):
+            drafts = [_recalled(text, match), *(draft for draft in drafts if draft.text != match.target)]
+        return [self._with_authors(draft) for draft in drafts[:n]]
+
+    def complete(self, text: str, prefix: str) -> Draft:
+        match = self._exact(text, None)
+        if match and match.target.startswith(prefix):
+            return _recalled(text, match)
+        return self._with_authors(self._engine().complete(text, prefix, terms=self._glossary.terms(text)))
+
+    def choices(self, text: str, span: Span, n: int) -> list[str]:
+        terms = [term for term in self._glossary.terms(text) if term.span == tuple(span)]
+        allowed = [form for term in terms if term.kind != "forbidden" for form in term.targets]
+        forbidden = {form for term in terms if term.kind == "forbidden" for form in term.targets}
+        found = dict.fromkeys([*allowed, *self._engine().choices(text, span, n + len(forbidden))])
+        return [choice for choice in found if choice not in forbidden][:n]
+
+    def last_shown(self, source: str, *, tagged: bool) -> str | None:
+        """The draft that this process gave for a source, for clients that do not send it with the edit."""
+        if not tagged:
+            return self._shown.get(source.strip())
+        shown = self._shown.get(parse_markup(source).text.strip())
+        return shown and Tagged(shown).markup
+
+    def _draft(self, text: str, match: Exact | None, fast: bool) -> Draft:
+        if not text.strip():
+            return Draft(text, "")
+        draft = _recalled(text, match) if match else self._by_sentence(text, fast) or self._decode(text, fast)
+        with self._shown_lock:
+            self._shown[text.strip()] = draft.text
+            self._shown.move_to_end(text.strip())
+            if len(self._shown) > _REMEMBERED_DRAFTS:
+                self._shown.popitem(last=False)
+        return draft
+
+    def _exact(self, text: str, key: str | None) -> Exact | None:
+        match = exact_match(self._store, text, key)
+        if match and match.edit is None:  # unlike an edit, the baseline ranks below the glossary
+            target = Side.of(match.target, self._store.target)
+            if any(term_issues(text, target, self._glossary.find(text))):
+                return None
+        return match
+
+    def _decode(self, text: str, fast: bool) -> Draft:
+        return self._with_authors(self._engine().translate(text, terms=self._glossary.terms(text), fast=fast))
+
+    def _by_sentence(self, text: str, fast: bool) -> Draft | None:
+        """A paragraph's draft, if a translator has approved any of its sentences."""
+        if not _SEVERAL_SENTENCES.search(text):
+            return None
+        spans = sentence_spans(text, self._store.source)
+        matches = [self._exact(text[start:end], None) for start, end in spans]
+        if not any(match and match.edit for match in matches):
+            return None
+        drafts = [
+            _recalled(text[start:end], match) if match else self._decode(text[start:end], fast)
+            for (start, end), match in zip(spans, matches, strict=True)
+        ]
+        return _joined(text, spans, drafts, "" if self._store.target.code in cjk.LANGUAGES else " ")
+
+    def _with_authors(self, draft: Draft) -> Draft:
+        edits = list({phrase.edit for phrase in draft.phrases if phrase.edit})
+        if not edits:
+            return draft
+        authors = dict(
+            self._store.rows(
+                f"SELECT id, author FROM edits WHERE id IN ({','.join('?' * len(edits))})", *edits
+            )
+        )
+        phrases = [
+            Phrase(
+                it.source,
+                it.text,
+                it.source_span,
+                it.span,
+                it.origin,
+                it.confidence,
+                it.edit,
+                authors.get(it.edit),
+            )
+            for it in draft.phrases
+        ]
+        return replace(draft, phrases=tuple(phrases))
+
+
+def _recalled(text: str, match: Exact) -> Draft:
+    whole = (0, len(text)), (0, len(match.target))
+    return Draft(
+        text,
+        match.target,
+        (Phrase(text, match.target, *whole, Origin.MEMORY, 1.0, match.edit, match.author),),
+    )
+
+
+def _tags_of(tagged: Tagged) -> list[str]:
+    """The tags, and how many words precede each."""
+    return [f"{tag}{len(tagged.text[: tag.at].split())}" for tag in tagged.tags]
+
+
+def _joined(text: str, spans: Sequence[Span], drafts: Sequence[Draft], gap: str) -> Draft:
+    phrases: list[Phrase] = []
+    links: list[tuple[Span, Span]] = []
+    at = 0
+    for (start, _), draft in zip(spans, drafts, strict=True):
+        phrases += [
+            replace(phrase, source_span=_moved(phrase.source_span, start), span=_moved(phrase.span, at))
+            for phrase in draft.phrases
+        ]
+        links += [(_moved(source, start), _moved(target, at)) for source, target in draft.links]
+        at += len(draft.text) + len(gap)
+    score = sum(draft.score for draft in drafts)
+    return Draft(text, gap.join(draft.text for draft in drafts), tuple(phrases), tuple(links), score)
+
+
+def _moved(span: Span, by: int) -> Span:
+    return span[0] + by, span[1] + by
