@@ -4,6 +4,8 @@ from typing import Annotated
 
 import typer
 
+from dragoman.cli import serve
+
 app = typer.Typer(
     no_args_is_help=True,
     add_completion=False,
@@ -28,3 +30,8 @@ def dragoman(
     ] = False,
 ) -> None:
     """Machine translation that a team teaches by working: it drafts, you correct, the next draft knows."""
+
+
+app.command()(serve.serve)
+app.add_typer(serve.token_app, name="token")
+app.add_typer(serve.omegat_app, name="omegat")

@@ -1,7 +1,9 @@
 """A whole OmegaT project: a folder with `omegat.project`, memories and glossaries."""
 
 from collections.abc import Iterable, Iterator
+from datetime import datetime
 from pathlib import Path
+from typing import NamedTuple
 
 from dragoman.errors import InputError
 from dragoman.formats import tmx
@@ -9,9 +11,12 @@ from dragoman.formats.inputs import read_bytes
 from dragoman.formats.output import replacing
 from dragoman.formats.records import Pair
 from dragoman.formats.sides import Sides, WrongLanguagesError
-from dragoman.formats.xmlfiles import escaped, parse
+from dragoman.formats.xmlfiles import XML_LANG, escaped, parse, stream
+
+SAVED = Path("omegat", "project_save.tmx")
 
 _SETTINGS = "omegat.project"
+_CONTEXT = ("file", "id", "prev", "next", "path")
 _FOLDERS = ("source", "target", "tm", "glossary", "dictionary")
 _GLOSSARIES = (".txt", ".tab", ".utf8", ".tsv", ".csv", ".tbx")
 
@@ -37,7 +42,7 @@ def read_pairs(path: Path, sides: Sides) -> Iterator[Pair]:
     project = _Project(path, sides)
     references = project.path("tm")
     memories = sorted(file for file in references.rglob("*") if file.suffix.lower() == ".tmx")
-    for memory in [*memories, project.folder / "omegat" / "project_save.tmx"]:
+    for memory in [*memories, project.folder / SAVED]:
         if memory.is_relative_to(references / "mt"):
             sides.report.note("Left out tm/mt, which holds machine translation.")
         elif memory.is_file():
@@ -45,6 +50,31 @@ def read_pairs(path: Path, sides: Sides) -> Iterator[Pair]:
                 yield from tmx.read_pairs(memory, Sides(sides.source, sides.target, sides.report))
             except WrongLanguagesError:
                 sides.report.note(f"{memory.name} is in other languages.")
+
+
+class Unit(NamedTuple):
+    """A translation as OmegaT stores it, with its tags."""
+
+    source: str
+    target: str
+    context: tuple[str, ...]  # empty for the default translation, else the place that it is for
+    author: str | None
+    time: datetime | None
+
+
+def saved_units(path: Path, sides: Sides) -> Iterator[Unit]:
+    """The translations that people made in the project itself."""
+    saved = _Project(path, sides).folder / SAVED
+    for unit in stream(saved, "tu") if saved.is_file() else ():
+        props = {prop.get("type"): prop.text or "" for prop in unit.iterchildren("prop")}
+        variants = {sides.match(tuv.get(XML_LANG) or tuv.get("lang") or ""): tuv for tuv in unit.iter("tuv")}
+        source, target = variants.get(sides.source), variants.get(sides.target)
+        if source is None or target is None or props.keys() & {"x-auto", "x-ice", "x-100pc"}:
+            continue  # only a note, or filled in from a memory
+        if (text := target.findtext("seg", "")).strip():
+            context = tuple(props.get(name, "") for name in _CONTEXT) if "file" in props else ()
+            changed = tmx.parse_time(target.get("changedate"))
+            yield Unit(source.findtext("seg", ""), text, context, target.get("changeid"), changed)
 
 
 def glossaries(path: Path, sides: Sides) -> list[Path]:

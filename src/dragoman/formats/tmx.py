@@ -43,7 +43,7 @@ def read_pairs(path: Path, sides: Sides) -> Iterator[Pair]:
             about = {**unit.attrib, **target.attrib}
             author = about.get("changeid") or about.get("creationid")
             yield Pair(
-                *texts, "", number, author, _time(about.get("changedate") or about.get("creationdate"))
+                *texts, "", number, author, parse_time(about.get("changedate") or about.get("creationdate"))
             )
     sides.require_both()
 
@@ -65,7 +65,7 @@ def _words(element: Element) -> str:
     return text
 
 
-def _time(stamp: str | None) -> datetime | None:
+def parse_time(stamp: str | None) -> datetime | None:
     if stamp:
         with contextlib.suppress(ValueError):
             time = datetime.fromisoformat(stamp)

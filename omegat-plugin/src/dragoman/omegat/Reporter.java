@@ -104,14 +104,13 @@ final class Reporter implements IEntryEventListener, IProjectEventListener {
             return; // filled in from a memory, or a teammate's work
         }
         ProjectProperties properties = project.getProjectProperties();
-        String document = "OmegaT/" + properties.getProjectName();
+        String key = "omegat/" + properties.getProjectName() + "/" + segment;
         for (Engine engine : Plugin.ENGINES) {
             if (!engine.isEnabled() || !engine.isPupil()) {
                 continue;
             }
             if (translation == null) {
-                String query = "?document=" + Server.escape(document) + "&segment=" + segment;
-                Plugin.outbox.add(engine.domain(), "DELETE", "edits" + query, null);
+                Plugin.outbox.add(engine.domain(), "DELETE", "edits?key=" + Server.escape(key), null);
             } else {
                 Plugin.outbox.add(engine.domain(), "POST", "edits", Json.object(
                         "source", entry.getSrcText(),
@@ -119,8 +118,8 @@ final class Reporter implements IEntryEventListener, IProjectEventListener {
                         "markup", true,
                         "draft", engine.draftOf(entry.getSrcText()),
                         "author", author.trim().isEmpty() ? null : author,
-                        "document", document,
-                        "segment", segment,
+                        "key", key,
+                        "file", properties.getProjectName(),
                         "languages", Engine.languages(properties.getSourceLanguage(), properties.getTargetLanguage())));
             }
         }
