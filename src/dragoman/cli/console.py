@@ -5,12 +5,15 @@ import sys
 import time
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from dragoman.progress import Progress
 
 if TYPE_CHECKING:
     import rich.progress
+
+    from dragoman.project.project import Project
 
 _QUIET_SECONDS = 0.5  # work that ends sooner shows no progress
 _PIPE_SECONDS = 10.0  # between the lines that stand for a bar in a pipe
@@ -23,6 +26,11 @@ def notice(message: object) -> None:
 def count(number: int, noun: str, plural: str | None = None) -> str:
     """`count(1200, "pair")` is "1,200 pairs"."""
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def brief(text: str, length: int = 60) -> str:
+    """The start of a segment, in quotes, for a notice."""
+    return f'"{text if len(text) <= length else text[: length - 3] + "..."}"'
 
 
 class _Notices(logging.Handler):
@@ -103,3 +111,12 @@ def progress_bars() -> Iterator[Progress]:
         yield bar
     finally:
         bar.stop()
+
+
+@contextmanager
+def working_on(folder: Path) -> Iterator[tuple["Project", Progress]]:
+    """An open project, and a bar for the work on it."""
+    from dragoman.project.project import Project
+
+    with progress_bars() as progress, Project.open(folder, progress) as project:
+        yield project, progress

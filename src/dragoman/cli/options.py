@@ -1,9 +1,12 @@
 """Arguments and options that several commands share."""
 
+import os
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
+
+from dragoman.errors import InputError
 
 ProjectFolder = Annotated[Path, typer.Argument(metavar="PROJECT", help="The project's folder.")]
 From = Annotated[str, typer.Option("--from", metavar="LANGUAGE", help="The source language, such as en.")]
@@ -15,9 +18,34 @@ Jobs = Annotated[
 Author = Annotated[
     str | None, typer.Option("--author", metavar="NAME", help="Whose work this is. By default, your login.")
 ]
+Fast = Annotated[bool, typer.Option("--fast", help="Search less widely, for speed.")]
+PolicyName = Annotated[
+    Literal["segment", "report", "whole-chunk"] | None,
+    typer.Option(
+        "--policy",
+        help="Learn each segment at once (a new project's way), split each chunk between training and "
+        "tuning as the report does, or retrain and retune on each whole chunk.",
+    ),
+]
+Ratio = Annotated[
+    float | None,
+    typer.Option(
+        "--ratio", metavar="R", help="With --policy report, training's share of the rest. At first 0.5."
+    ),
+]
+
+
+def check_output(output: Path | None, *inputs: Path | None) -> None:
+    """Refuse, before any long work, to write over an input or into a folder that is not there."""
+    if output is None:
+        return
+    if output.is_file() and any(file and file.exists() and output.samefile(file) for file in inputs):
+        raise InputError(f"{output} is also an input. Name another file to write.")
+    if output.is_dir():
+        raise InputError(f"{output} is a folder. Name a file to write.")
+    if not output.parent.is_dir():
+        raise InputError(f"{output} cannot be written: there is no folder {output.parent}.")
 
 
 def threads(jobs: int | None) -> int:
-    import os
-
     return jobs or (len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1)

@@ -202,7 +202,6 @@ class Documents:
         self._learner.prepare()
         with self._store.writing():
             segment = self.segment(segment_id)
-            self._store.write("UPDATE segments SET typing = NULL WHERE id = ?", segment.id)
             return self._learner.record(
                 Confirmation(
                     *(segment.source, markup, author, segment.id),

@@ -92,11 +92,12 @@ class Learner:
             time.sleep(_TURN_SECONDS if waiting else 0)
         progress("Learning", len(confirmations), len(confirmations))
 
-    def learn_pairs(
-        self, pairs: Iterable[Pair], author: str | None, reviewed: bool, force: bool, progress: Progress
-    ) -> Iterator[Receipt]:
-        """Learn the pairs of files. A source's last pair wins, so reading a file twice changes nothing."""
-        latest = {spelling(pair.source, self._store.source): (at, pair) for at, pair in enumerate(pairs)}
+    def from_pairs(
+        self, pairs: Iterable[Pair], author: str | None, reviewed: bool, force: bool
+    ) -> tuple[list[Confirmation], int]:
+        """Each source's last pair, so that a second reading changes nothing, and a count of the others."""
+        given = list(pairs)
+        latest = {spelling(pair.source, self._store.source): at for at, pair in enumerate(given)}
         confirmations = [
             Confirmation(
                 *(pair.source, pair.target, author or pair.author),
@@ -105,13 +106,15 @@ class Learner:
                 time=pair.time,
                 force=force,
             )
-            for _, pair in sorted(latest.values(), key=lambda placed: placed[0])
+            for pair in map(given.__getitem__, sorted(latest.values()))
         ]
-        return self.learn_all(confirmations, progress)
+        return confirmations, len(given) - len(confirmations)
 
     def record(self, given: Confirmation) -> Receipt:
         """Needs `prepare` and a transaction."""
         source, target = _read(given)
+        if given.document:
+            self._store.write("UPDATE segments SET typing = NULL WHERE id = ?", given.key)
         issues = self.check(source, target)
         held = not (given.force or given.reviewed) and any(issue.holds for issue in issues)
         key = (

@@ -29,6 +29,12 @@ class Policy(StrEnum):
             raise InputError(f"Unknown policy {name!r}. The policies are {', '.join(cls)}.")
         return cls(name)
 
+    def check_ratio(self, ratio: float | None) -> None:
+        if ratio is not None and self is not Policy.REPORT:
+            raise InputError("A ratio applies only to the policy report.")
+        if ratio is not None and not 0 <= ratio <= 1:
+            raise InputError(f"The ratio is the share that goes to TRAIN, from 0 to 1, not {ratio}.")
+
 
 @dataclass(frozen=True)
 class Schedule:
@@ -37,10 +43,6 @@ class Schedule:
     policy: Policy = Policy.SEGMENT
     ratio: float = 0.5  # of the pairs without a new word, the share for TRAIN
     rounds: tuple[str, ...] = ()  # the id of each chunk's last edit
-
-    def __post_init__(self) -> None:
-        if not 0 <= self.ratio <= 1:
-            raise InputError(f"The ratio is the share that goes to TRAIN, from 0 to 1, not {self.ratio}.")
 
     @classmethod
     def from_json(cls, text: str) -> "Schedule":
@@ -54,6 +56,7 @@ class Schedule:
 
     def next_round(self, last_edit: str, policy: Policy | None, ratio: float | None) -> "Schedule":
         policy = policy or self.policy
+        policy.check_ratio(ratio)
         rounds = () if policy is Policy.SEGMENT else self.rounds
         if policy is not Policy.SEGMENT and last_edit > max(rounds, default=""):
             rounds = (*rounds, last_edit)

@@ -200,8 +200,10 @@ class Project:
         progress: Progress = silent,
     ) -> Counter[str]:
         """Learn pairs from files, and count them by standing, or as "repeated"."""
-        receipts = self.learner.learn_pairs(pairs, author, reviewed, force, progress)
-        return Counter(receipt.edit.standing if receipt.new else "repeated" for receipt in receipts)
+        confirmations, replaced = self.learner.from_pairs(pairs, author, reviewed, force)
+        receipts = self.learner.learn_all(confirmations, progress)
+        outcomes = Counter(receipt.edit.standing if receipt.new else "repeated" for receipt in receipts)
+        return outcomes + Counter(replaced=replaced)
 
     def retract(self, key: str, *, expected: str | None = None) -> None:
         """Forget every revision under a key."""
