@@ -11,7 +11,8 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from dragoman.formats.columns import layouts
+from dragoman.errors import InputError
+from dragoman.formats.columns import Layout, heading, layouts
 from dragoman.formats.inputs import reading
 from dragoman.formats.lines import printable
 from dragoman.formats.output import replacing, unknown_suffix
@@ -24,6 +25,7 @@ from dragoman.text.languages import Language
 State = Literal["edited", "accepted", "untouched", "empty"]
 
 _XLIFF = (".xlf", ".xliff")
+_ROWS_SAMPLED = 30
 _LABEL = re.compile(r"(.+)~([0-9a-f]{8})", re.IGNORECASE)
 _NOT_OK = {"", "no", "n", "false", "0", "-", "?", "نه", "نخیر"}
 _DIRECTION_MARKS = re.compile("[\u200e\u200f\u202a-\u202e\u2066-\u2069]")
@@ -63,37 +65,54 @@ def read_chunk(path: Path, source: Language, target: Language) -> list[ReturnedR
     """The rows of a chunk that has come back, or None if the file is anything else."""
     sides = Sides(source, target, Report(str(path)))
     suffix = path.suffix.lower()
-    found: list[tuple[str, str, str, bool]] = []
+    rows: list[ReturnedRow | None] = []
     with reading(str(path)):
         if suffix in (*_XLIFF, ".sdlxliff"):
             from dragoman.formats.xliff import reader
 
-            found = reader.read_drafts(path, sides)
+            rows += [_returned(*draft) for draft in reader.read_drafts(path, sides)]
         elif suffix in TABLES:
             tables = read_tables(path)
             if any(
-                _LABEL.fullmatch(cell) for table in tables for row in table.rows[:30] for cell in row.cells
+                {"ok", "note"} <= set(map(heading, row.cells)) or any(map(_LABEL.fullmatch, row.cells))
+                for table in tables
+                for row in table.rows[:_ROWS_SAMPLED]
             ):
-                for layout in layouts(tables, sides):
-                    label, ok = layout.column("id"), layout.column("ok")
-                    found += [
-                        (
-                            row.cell(label),
-                            row.cell(layout.source),
-                            row.cell(layout.target),
-                            row.cell(ok).lower() not in _NOT_OK,
-                        )
-                        for row in layout.rows
-                    ]
-    rows = []
-    for name, original, text, approved in found:
-        if labelled := _LABEL.fullmatch(name):
-            text = printable(text).strip()
-            state: State = "accepted" if approved else "untouched"
-            if _checksum(text) != labelled[2].lower():
-                state = "edited"
-            rows.append(ReturnedRow(labelled[1], original, text, state if text else "empty"))
-    return rows or None
+                rows += [row for layout in layouts(tables, sides) for row in returned_rows(layout, path)]
+    return list(filter(None, rows)) or None
+
+
+def returned_rows(layout: Layout, path: Path) -> list[ReturnedRow | None]:
+    """What each row of a table is as a row of a chunk: None if it has no ID of ours."""
+    label, ok = layout.column("id"), layout.column("ok")
+    if label is None:
+        firsts = (enumerate(row.cells) for row in layout.rows[:1])
+        label = next((column for cells in firsts for column, cell in cells if _LABEL.fullmatch(cell)), None)
+    if label is None and layout.titles[2:4] == ["ok", "note"]:
+        raise InputError(
+            f"{path} has lost its ID column, so corrections cannot be told from untouched drafts. "
+            "To learn every row as it stands, delete the OK column too."
+        )
+    return [
+        _returned(
+            row.cell(label),
+            row.cell(layout.source),
+            row.cell(layout.target),
+            row.cell(ok).lower() not in _NOT_OK,
+        )
+        for row in layout.rows
+    ]
+
+
+def _returned(label: str, source: str, target: str, approved: bool) -> ReturnedRow | None:
+    labelled = _LABEL.fullmatch(label)
+    if not labelled:
+        return None
+    target = printable(target).strip()
+    state: State = "accepted" if approved else "untouched"
+    if _checksum(target) != labelled[2].lower():
+        state = "edited"
+    return ReturnedRow(labelled[1], source, target, state if target else "empty")
 
 
 def _checksum(draft: str) -> str:

@@ -150,8 +150,8 @@ def _usable(layout: Layout, table: Table, sides: Sides) -> Iterator[Row]:
         texts = row.cell(layout.source), row.cell(layout.target)
         if all(len(text) < _LONGEST_TITLE for text in texts) and list(map(heading, texts)) == header:
             continue  # the header again, on a new page
-        if table.separator in (",", ";") and layout.titles and any(row.cells[len(layout.titles) :]):
-            report.skip("with more cells than the header", row.number)
+        if table.separator in (",", ";") and _is_shifted(row, layout, sides.target):
+            report.skip(f"with a {table.separator!r} too many", row.number)
         elif any("?" in text and _LOST.fullmatch(text) for text in texts) and table.separator:
             lost += 1
             report.skip("with letters turned into ?", row.number)
@@ -164,6 +164,14 @@ def _usable(layout: Layout, table: Table, sides: Sides) -> Iterator[Row]:
         raise _letters_lost(report)
     if foreign and foreign == len(layout.rows):
         raise sides.mismatch(sides.seen)
+
+
+def _is_shifted(row: Row, layout: Layout, target: Language) -> bool:
+    """Whether a separator inside a cell, with no quotes around it, has pushed the others along."""
+    if layout.titles:
+        return any(row.cells[len(layout.titles) :])
+    pushed = row.cells[layout.target + 1 :]
+    return script_share(pushed, target) > 0 and script_share([row.cell(layout.target)], target) == 0
 
 
 def _letters_lost(report: Report) -> InputError:

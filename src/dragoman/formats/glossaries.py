@@ -27,8 +27,8 @@ _KINDS = {spelling: kind for kind, spellings in _SPELLINGS.items() for spelling 
 _REJECTED = {"rejected", "reject", "skip", "ignore"}
 _YES = {"true", "yes", "y", "x", "1", "بلی", "هو"}
 _NO = {"", "false", "no", "n", "0"}
-# A slash needs spaces around it, so that mg/kg stays whole. A comma may be part of a term.
-_BETWEEN_FORMS = re.compile(r"\s*[|;؛]\s*|\s+/\s+")
+# Each separates a cell's forms, unless the term has one too: "shock, septic", "mg/kg".
+_SEPARATORS = [re.compile(pattern) for pattern in (r"\n", r"[;؛]", r"[,،](?!\d)", r"/(?!\d)")]
 
 
 def read_glossary(path: Path, source: Language, target: Language) -> tuple[list[Entry], Report]:
@@ -66,19 +66,20 @@ def _entries(layout: Layout, report: Report) -> Iterator[Entry]:
     kinds = layout.column("kind", "status", "type", "usage", "rule")
     notes = layout.column("note", "notes", "comment", "comments", "definition", "remarks")
     flags = {column: _KINDS[title] for column, title in enumerate(layout.titles) if title in _KINDS}
+    comment = max(layout.source, layout.target) + 1  # in OmegaT's layout, where it may name a kind
     if not layout.titles:
-        kinds = notes = max(layout.source, layout.target) + 1  # OmegaT's comment
+        kinds = notes = comment
     for row in layout.rows:
-        terms, forms = row.cell(layout.source), _forms(row.cell(layout.target))
+        terms, forms = " ".join(row.cell(layout.source).split()), _forms(row, layout.target, layout.source)
         said = heading(row.cell(kinds))
         kind = next((kind for column, kind in flags.items() if _is(row, column, _YES)), _KINDS.get(said))
-        note = "" if notes == kinds and said in _KINDS else row.cell(notes)
+        note = row.cell(notes if layout.titles or said not in _KINDS else comment + 1)
         # A column headed "Forbidden" holds either a tick or the words to avoid.
         banned = [
             form
             for column, flag in flags.items()
             if flag == "forbidden" and not _is(row, column, _YES | _NO)
-            for form in _forms(row.cell(column))
+            for form in _forms(row, column, layout.source)
         ]
         if not terms:
             report.skip("with no term", row.number)
@@ -104,8 +105,20 @@ def _is(row: Row, column: int, answers: set[str]) -> bool:
     return row.cell(column).lower() in answers
 
 
-def _forms(cell: str) -> tuple[str, ...]:
-    return tuple(filter(None, _BETWEEN_FORMS.split(cell)))
+def _forms(row: Row, column: int, source: int) -> tuple[str, ...]:
+    cell, term = ("".join(row.cells[index : index + 1]) for index in (column, source))
+    if "|" not in cell:
+        for separator in _SEPARATORS:
+            cell = cell if separator.search(term) else separator.sub("|", cell)
+    return tuple(" ".join(form.split()) for form in cell.split("|") if form.strip())
+
+
+def _cell(term: str, forms: tuple[str, ...]) -> str:
+    """The forms with bars between. A bar after a lone form shows that its comma separates nothing."""
+    is_ambiguous = len(forms) == 1 and any(
+        separator.search(forms[0]) and not separator.search(term) for separator in _SEPARATORS
+    )
+    return " | ".join(forms) + " |" * is_ambiguous
 
 
 def write_glossary(path: Path, entries: Iterable[Entry], source: Language, target: Language) -> None:
@@ -113,7 +126,8 @@ def write_glossary(path: Path, entries: Iterable[Entry], source: Language, targe
     if suffix in SHEETS:
         columns = [Column(source.name, source, 35), Column(target.name, target, 35), Column("Kind", None, 18)]
         rows = (
-            (entry.source, " | ".join(entry.targets), _spelled(entry.kind), entry.note) for entry in entries
+            (entry.source, _cell(entry.source, entry.targets), _spelled(entry.kind), entry.note)
+            for entry in entries
         )
         write_sheet(path, [*columns, Column("Note", None, 50)], rows)
     elif suffix == ".tbx":
@@ -127,8 +141,12 @@ def write_glossary(path: Path, entries: Iterable[Entry], source: Language, targe
             file.write(b"# Glossary in tab-separated format -*- coding: utf-8 -*-\n")
             for entry in entries:
                 for form in entry.targets:
-                    cells = entry.source, form, _spelled(entry.kind), entry.note
-                    file.write(("\t".join(map(printable, cells)).rstrip("\t") + "\n").encode())
+                    cells = (
+                        entry.source,
+                        _cell(entry.source, (form,)),
+                        *filter(None, (_spelled(entry.kind), entry.note)),
+                    )
+                    file.write(("\t".join(map(printable, cells)) + "\n").encode())
     else:
         raise unknown_suffix(path, "a glossary", ", ".join((*SHEETS, ".tbx", ".txt")))
 

@@ -29,9 +29,10 @@ def decode(data: bytes, name: str, declared: str | None = None) -> str:
     refuse_unreadable(data, name)
     if data.startswith(ZIP):
         raise InputError(f"{name} is a ZIP archive or an Office file, where plain text is needed.")
-    best = charset_normalizer.from_bytes(
-        data, cp_isolation=[declared, "utf_8"] if declared else _ENCODINGS
-    ).best()
+    encodings = [declared, "utf_8"] if declared else _ENCODINGS
+    matches = charset_normalizer.from_bytes(data, cp_isolation=encodings, preemptive_behaviour=False)
+    # Its own ranking reads a few short files of valid UTF-8 as Windows-1252.
+    best = min(matches, key=lambda match: "utf_8" not in match.could_be_from_charset, default=None)
     if best is None:
         raise InputError(f"{name} is not text in a known encoding. Save it as UTF-8.")
     return str(best)

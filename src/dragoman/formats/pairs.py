@@ -6,7 +6,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from dragoman.errors import InputError
-from dragoman.formats.columns import layouts
+from dragoman.formats.chunks import returned_rows
+from dragoman.formats.columns import Layout, layouts
 from dragoman.formats.inputs import reading, refuse_unreadable
 from dragoman.formats.lines import printable, read_aligned
 from dragoman.formats.output import replacing, unknown_suffix
@@ -15,6 +16,7 @@ from dragoman.formats.sheets import SHEETS, write_sheet
 from dragoman.formats.sides import Sides, are_swapped
 from dragoman.formats.tables import TABLES, read_tables
 from dragoman.text.languages import Language
+from dragoman.text.tags import parse_markup
 
 __all__ = ["Pair", "PairReader", "Report", "write_pairs"]
 
@@ -106,11 +108,17 @@ def _read(paths: list[Path], kind: str, sides: Sides) -> Iterator[Pair]:
         raise InputError(
             f"{paths[0]} has one language only. Give line-aligned text as two files, source first."
         )
-    return (
-        Pair(row.cell(layout.source), row.cell(layout.target), "", row.number)
-        for layout in layouts(tables, sides)
-        for row in layout.rows
-    )
+    return (pair for layout in layouts(tables, sides) for pair in _rows(layout, paths[0], sides.report))
+
+
+def _rows(layout: Layout, path: Path, report: Report) -> Iterator[Pair]:
+    for row, returned in zip(layout.rows, returned_rows(layout, path), strict=True):
+        if returned is None:
+            yield Pair(row.cell(layout.source), row.cell(layout.target), "", row.number)
+        elif returned.state == "untouched":
+            report.skip("not confirmed", row.number)
+        else:
+            yield Pair(parse_markup(returned.source).text, parse_markup(returned.target).text, "", row.number)
 
 
 def _tidy(text: str) -> str:

@@ -5,7 +5,9 @@ so that a sentence looks the same wherever it stands. Tags around the whole of i
 """
 
 import bisect
+import itertools
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator
 
 import regex
@@ -97,7 +99,7 @@ class Cutter:
             parts += [Tag(name, "open", 0) for name in unclosed]
             done = end
         parts += parse_markup(self.markup[done:]).parts()
-        return join_parts(_mended(parts))
+        return _without_scraps(join_parts(_mended(parts)))
 
     def _visible(self) -> tuple[str, list[int] | range]:
         """The markup without its tags, and where each character stands in it."""
@@ -164,3 +166,15 @@ def _mended(parts: list[str | Tag]) -> list[str | Tag]:
         else:
             mended.append(part._replace(at=0) if isinstance(part, Tag) else part)
     return mended
+
+
+def _without_scraps(content: Tagged) -> Tagged:
+    """The content without the pieces of a divided pair that hold no more than a space."""
+    pieces = Counter(tag.name for tag in content.tags if tag.role == "open")
+    scraps: set[int] = set()
+    for index, (tag, following) in enumerate(itertools.pairwise(content.tags)):
+        is_pair = tag.role == "open" and following.name == tag.name
+        if is_pair and pieces[tag.name] > 1 and not content.text[tag.at : following.at].strip():
+            pieces[tag.name] -= 1
+            scraps |= {index, index + 1}
+    return Tagged(content.text, tuple(tag for index, tag in enumerate(content.tags) if index not in scraps))

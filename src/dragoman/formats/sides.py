@@ -28,6 +28,7 @@ class Sides:
     def __init__(self, source: Language, target: Language, report: Report) -> None:
         self.source, self.target, self.report = source, target, report
         self.seen: dict[str, Language | None] = {}
+        self._chosen: dict[tuple[str, ...], tuple[str | None, str | None]] = {}
 
     def language(self, tag: str) -> Language | None:
         """The source or target language, if the tag stands for either."""
@@ -36,6 +37,20 @@ class Sides:
             if found and found != find_language(tag):
                 self.report.note(f"Took {tag!r} to mean {found.name}.")
         return self.seen[tag]
+
+    def choose(self, tags: tuple[str, ...]) -> tuple[str | None, str | None]:
+        """Of one unit's tags, the first for the source and for the target. A guess is the last resort."""
+        if tags not in self._chosen:
+            ranked = sorted(tags, key=lambda tag: self.match(tag) != find_language(tag))
+            self.seen |= {
+                tag: self.match(tag) for tag in tags if self.match(tag) in (None, find_language(tag))
+            }
+            source, target = (
+                next((tag for tag in ranked if self.match(tag) == side and self.language(tag)), None)
+                for side in (self.source, self.target)
+            )
+            self._chosen[tags] = source, target
+        return self._chosen[tags]
 
     def match(self, tag: str) -> Language | None:
         found = find_language(tag)

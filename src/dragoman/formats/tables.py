@@ -24,10 +24,12 @@ _ROWS_SAMPLED = 200
 
 class Row(NamedTuple):
     number: int  # from 1, as the user's program shows it
-    cells: list[str]
+    cells: list[str]  # they may hold line feeds, which `cell` turns into spaces
 
     def cell(self, column: int | None) -> str:
-        return self.cells[column] if column is not None and column < len(self.cells) else ""
+        return (
+            self.cells[column].replace("\n", " ") if column is not None and column < len(self.cells) else ""
+        )
 
 
 class Table(NamedTuple):
@@ -37,7 +39,7 @@ class Table(NamedTuple):
 
 
 def read_tables(path: Path) -> list[Table]:
-    """A file's tables that have any text. Cells are on one line, with no spaces at their ends."""
+    """A file's tables that have any text. Cells have no spaces at their ends."""
     data, name, suffix = read_bytes(path), str(path), path.suffix.lower()
     separator = ""
     if suffix in WORKBOOKS:
@@ -55,12 +57,16 @@ def read_tables(path: Path) -> list[Table]:
         grids = [("", [[cell[1:] if _GUARDED.match(cell) else cell for cell in row] for row in rows])]
     tables = []
     for sheet, rows in grids:
-        numbered = (
-            Row(number, [printable(cell).strip() for cell in row]) for number, row in enumerate(rows, 1)
-        )
+        numbered = (Row(number, list(map(_cleaned, row))) for number, row in enumerate(rows, 1))
         if filled := [row for row in numbered if any(row.cells)]:
             tables.append(Table(sheet, filled, separator))
     return tables
+
+
+def _cleaned(cell: str) -> str:
+    if "\n" in cell:
+        return "\n".join(filter(None, map(_cleaned, cell.split("\n"))))
+    return printable(cell).strip()
 
 
 def _shown(value: object) -> str:
@@ -84,16 +90,24 @@ def _delimited(text: str, name: str, usual: str) -> tuple[list[list[str]], str]:
     rows: list[list[str]] = []
     try:
         rows.extend(reader)
-        if separator != "\t" or not any("\t" in cell for row in rows for cell in row):
-            return rows, separator
     except csv.Error as error:
         if separator != "\t":
-            reason = "a cell is longer than 131,072 characters or " if "limit" in str(error) else ""
+            reason = "a cell is over 131,072 characters long, or " if "limit" in str(error) else ""
             raise InputError(
-                f"{name}, row {len(rows) + 1}: {reason}a quotation mark is not closed properly."
+                f"{name}, row {len(rows) + 1}: {reason}a quotation mark is not closed."
             ) from error
-    # Most programs but Excel write tab-separated text with no quoting, so a quotation mark is only text.
-    return [line.split("\t") for line in lines], separator
+    else:
+        if separator != "\t" or not any("\t" in cell for row in rows for cell in row):
+            return rows, separator
+    # Most programs but Excel write tab-separated text with no quoting, so a quotation mark may be only text.
+    unquoted = [line[:-1].split("\t") for line in lines]
+    is_excel = reader.line_num == len(lines) == len(rows) and _uneven(rows) < _uneven(unquoted)
+    return rows if is_excel else unquoted, separator
+
+
+def _uneven(rows: list[list[str]]) -> int:
+    widths = Counter(len(row) for row in rows if any(row))
+    return widths.total() - max(widths.values(), default=0)
 
 
 def _fit(sample: str, separator: str, usual: str) -> tuple[float, int]:

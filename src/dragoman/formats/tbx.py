@@ -59,8 +59,6 @@ def _terms(section: Element) -> Iterator[tuple[str, str]]:
 
 
 def _text(element: Element) -> str:
-    for inner in element.iter():
-        local(inner)  # refuses an undefined entity
     return " ".join(printable("".join(element.itertext())).split())
 
 

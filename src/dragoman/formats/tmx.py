@@ -11,7 +11,6 @@ from dragoman.formats.lines import printable
 from dragoman.formats.records import Pair
 from dragoman.formats.sides import Sides
 from dragoman.formats.xmlfiles import XML_LANG, Element, escaped, local, stream
-from dragoman.text.languages import Language
 from dragoman.text.tags import parse_markup
 
 _CODES = {"bpt", "ept", "ph", "it", "ut"}  # they hold the original format's codes, never words
@@ -28,10 +27,11 @@ def read_pairs(path: Path, sides: Sides) -> Iterator[Pair]:
             has_markup = unit.get("creationtool", "").startswith("OmegaT")
             continue
         number += 1
-        variants: dict[Language | None, Element] = {}
-        for variant in unit.iterchildren("{*}tuv"):
-            variants.setdefault(sides.language(variant.get(XML_LANG) or variant.get("lang") or ""), variant)
-        source, target = variants.get(sides.source), variants.get(sides.target)
+        variants = {
+            variant.get(XML_LANG) or variant.get("lang") or "": variant
+            for variant in unit.iterchildren("{*}tuv", reversed=True)
+        }
+        source, target = (variants[tag] if tag else None for tag in sides.choose(tuple(variants)[::-1]))
         if source is None or target is None:
             report.skip(f"with no {(sides.source if source is None else sides.target).name}", number)
         elif has_markup and any(prop.get("type") == "origin" for prop in unit.iter("{*}prop")):

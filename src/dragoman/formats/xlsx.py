@@ -14,6 +14,7 @@ MOST_ROWS = 1_048_575  # Excel's own limits, less the header
 LONGEST_CELL = 32_767
 MOST_CELLS = 10_000_000
 
+_ESCAPE = re.compile("_(?=x[0-9A-Fa-f]{4}_)")  # Excel would read _x0041_ as A
 _FILLED_CELL = re.compile(rb"""[<:]c\s(?:[^<>]*?\s)?r=["']([A-Za-z]{1,9})([0-9]{1,15})["'][^<>]*+(?<!/)>""")
 
 
@@ -24,7 +25,7 @@ def read_sheets(data: bytes, name: str) -> list[tuple[str, Sequence[Sequence[obj
     if not (data.startswith(OLD_OFFICE) and name.lower().endswith(".xls")):
         _check_extent(data, name)
     try:
-        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
+        book = CalamineWorkbook.from_filelike(io.BytesIO(data), load_merged_cells=False)
         return [
             (sheet.name, book.get_sheet_by_name(sheet.name).to_python(skip_empty_area=False))
             for sheet in book.sheets_metadata
@@ -96,6 +97,7 @@ def write_sheet(
                     raise LimitError(
                         f"Excel cannot hold a text of over {LONGEST_CELL:,} characters: {value[:40]}..."
                     )
+                cell.value = _ESCAPE.sub("_x005F_", value)
                 cell.data_type = "s"  # never a formula
             cells.append(cell)
         sheet.append(cells)

@@ -26,7 +26,6 @@ _CONTROL = re.compile(
     )
 )
 _LONGEST_REFERENCE = 24
-_ENDED_EARLY = re.compile("Premature end|Couldn't find end of|not finished|AttValue: ' expected")
 
 
 def parse(data: bytes, name: str) -> Element:
@@ -35,8 +34,8 @@ def parse(data: bytes, name: str) -> Element:
     check_size(len(data), LARGEST_XML, name)
     # Trados keeps the original document in one text node, which can pass libxml2's usual limit.
     parser = etree.XMLParser(resolve_entities=False, no_network=True, huge_tree=True, strip_cdata=False)
-    with _explained(name):
-        root = etree.fromstring(_without_controls(data), parser)
+    _feed(parser, _without_controls(data), name)
+    root = _close(parser, name)
     _refuse_entities(root, name)
     if _TOO_DEEP(root):
         raise LimitError(f"{name} is nested too deeply: the limit is {DEEPEST} levels.")
@@ -57,22 +56,21 @@ def stream(path: Path, roots: str, *names: str) -> Iterator[Element]:
         remove_pis=True,
         collect_ids=False,
     )
+    name = str(path)
     checked = False
-    with _explained(str(path)):
-        for block in _blocks(path):
-            parser.feed(block)
-            element = None
-            for _, element in parser.read_events():
-                if not checked:
-                    _refuse_entities(element, str(path))
-                    require_root(element.getroottree().getroot(), str(path), roots)
-                    checked = True
-                yield element
-            if element is not None:
-                for kept in (element, *element.iterancestors()):
-                    if (parent := kept.getparent()) is not None:
-                        del parent[: parent.index(kept)]
-        require_root(parser.close(), str(path), roots)
+    for block in _blocks(path):
+        _feed(parser, block, name)
+        element = None
+        for _, element in parser.read_events():
+            if not checked:
+                _refuse_entities(element, name)
+                require_root(element.getroottree().getroot(), name, roots)
+                checked = True
+            yield element
+        for kept in (element, *element.iterancestors()) if element is not None else ():
+            if (parent := kept.getparent()) is not None:
+                del parent[: parent.index(kept)]
+    require_root(_close(parser, name), name, roots)
 
 
 def require_root(root: Element, name: str, roots: str) -> None:
@@ -91,11 +89,7 @@ def root_name(path: Path) -> str | None:
 def local(element: Element) -> str:
     """An element's name without its namespace. Comments and instructions have none."""
     tag = element.tag
-    if isinstance(tag, str):
-        return tag.rpartition("}")[2]
-    if isinstance(element, etree._Entity):  # skipping it would lose a character without a word
-        raise etree.XMLSyntaxError(f"Entity {element.text} is not defined", 0, element.sourceline or 0, 0)
-    return ""
+    return tag.rpartition("}")[2] if isinstance(tag, str) else ""
 
 
 def serialise(root: Element) -> bytes:
@@ -148,16 +142,29 @@ def _refuse_entities(element: Element, name: str) -> None:
         )
 
 
-@contextlib.contextmanager
-def _explained(name: str) -> Iterator[None]:
+def _feed(parser: etree.XMLParser, data: bytes, name: str) -> None:
     try:
-        yield
+        parser.feed(data)
     except etree.XMLSyntaxError as error:
-        reason = re.sub(r", line \d+, column \d+$", "", error.msg or "").strip()
-        if "depth" in reason:
-            raise LimitError(f"{name} is nested too deeply: the limit is {DEEPEST} levels.") from error
-        if _ENDED_EARLY.search(reason):
-            reason = f"the file is cut short ({reason})"
-        elif "EntityRef" in reason:
-            reason = "a bare & must be written as &amp;"
-        raise InputError(f"{name}, line {error.lineno or 1}: not valid XML: {reason}.") from error
+        raise _fault(name, error.lineno, error.msg) from error
+    # lxml passes over an undefined entity, which would lose a character without a word.
+    for entry in parser.feed_error_log:
+        if entry.type_name.endswith("UNDECLARED_ENTITY"):
+            raise _fault(name, entry.line, entry.message)
+
+
+def _close(parser: etree.XMLParser, name: str) -> Element:
+    try:
+        return parser.close()
+    except etree.XMLSyntaxError as error:
+        is_cut = not re.search("EntityRef|Extra content|Start tag expected", error.msg)
+        raise _fault(name, error.lineno, "the file is cut short" if is_cut else error.msg) from error
+
+
+def _fault(name: str, line: int | None, reason: str) -> InputError:
+    if "depth" in reason:
+        return LimitError(f"{name} is nested too deeply: the limit is {DEEPEST} levels.")
+    if "EntityRef" in reason:
+        reason = "a bare & must be written as &amp;"
+    reason = re.sub(r", line \d+, column \d+$", "", reason).strip()
+    return InputError(f"{name}, line {line or 1}: not valid XML: {reason}.")

@@ -33,6 +33,9 @@ class Package:
                 if kind in _PARSED and path not in self._trees:
                     self._trees[path] = self._parse(archive, path)
                     self.parts.setdefault(kind, []).append(self._trees[path])
+            # Found now, damage costs nothing. Found on saving, it would be after all the translating.
+            if damaged := archive.testzip():
+                raise InputError(f"{name} is damaged: {damaged} cannot be unpacked.")
 
     @property
     def roots(self) -> list[Element]:

@@ -56,7 +56,7 @@ def read_tables(data: bytes, name: str) -> list[list[list[str]]]:
     for row in document.iter(named(document, "tr")):
         cells = [""] * min(number(row, "trPr", "gridBefore") or 0, _WIDEST_TABLE)
         for cell in _nearest(row, "tc"):
-            cells.append(" ".join(Runs(paragraph).content.text for paragraph in _nearest(cell, "p")))
+            cells.append("\n".join(Runs(paragraph).content.text for paragraph in _nearest(cell, "p")))
             cells += [""] * (min(number(cell, "tcPr", "gridSpan") or 1, _WIDEST_TABLE) - 1)
         rows.setdefault(next(row.iterancestors(named(row, "tbl")), None), []).append(cells)
     return list(rows.values())
