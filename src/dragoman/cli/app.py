@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from dragoman.cli import serve
+from dragoman.cli import evaluating, loop, serve, training, translating, upkeep
 
 app = typer.Typer(
     no_args_is_help=True,
@@ -32,6 +32,18 @@ def dragoman(
     """Machine translation that a team teaches by working: it drafts, you correct, the next draft knows."""
 
 
+app.command(cls=training.TrainCommand)(training.train)
+app.command()(translating.translate)
+app.command()(loop.draft)
+app.command()(loop.learn)
+app.command()(loop.export)
+app.command()(upkeep.status)
+app.command()(upkeep.glossary)
+app.command()(training.retrain)
+app.command()(upkeep.forget)
+app.command()(upkeep.merge)
+app.command()(evaluating.simulate)
+app.command()(evaluating.score)
 app.command()(serve.serve)
 app.add_typer(serve.token_app, name="token")
 app.add_typer(serve.omegat_app, name="omegat")

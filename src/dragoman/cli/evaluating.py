@@ -15,7 +15,9 @@ if TYPE_CHECKING:
     from dragoman.project.scores import Scores
     from dragoman.project.simulation import Simulation
 
-Plot = Annotated[Path | None, typer.Option("--plot", metavar="FILE", help="Draw the scores, as .png, .svg or .pdf.")]
+Plot = Annotated[
+    Path | None, typer.Option("--plot", metavar="FILE", help="Draw the scores, as .png, .svg or .pdf.")
+]
 
 _MEASURES = ("BLEU", "chrF", "TER")
 
@@ -29,7 +31,9 @@ def simulate(
     ] = None,
     chunks: Annotated[
         int | None,
-        typer.Option("--chunks", min=1, metavar="N", help="Learn after each of N chunks, not after each segment."),
+        typer.Option(
+            "--chunks", min=1, metavar="N", help="Learn after each of N chunks, not after each segment."
+        ),
     ] = None,
     policy: PolicyName = None,
     ratio: Ratio = None,
@@ -70,7 +74,12 @@ def simulate(
     )
     _report_costs(run)
     if plot:
-        _draw(plot, f"{project.name}: {source.name}", [row.learning for row in rows[:-1]], [row.frozen for row in rows[:-1]])
+        _draw(
+            plot,
+            f"{project.name}: {source.name}",
+            [row.learning for row in rows[:-1]],
+            [row.frozen for row in rows[:-1]],
+        )
 
 
 def _report_costs(run: "Simulation") -> None:
@@ -79,7 +88,9 @@ def _report_costs(run: "Simulation") -> None:
         if seconds:
             median, mean = 1000 * statistics.median(seconds), 1000 * statistics.fmean(seconds)
             slowest = 1000 * sorted(seconds)[len(seconds) * 99 // 100]
-            notice(f"{work} a segment: median {median:.1f} ms, mean {mean:.1f}, 99th percentile {slowest:.1f}.")
+            notice(
+                f"{work} a segment: median {median:.1f} ms, mean {mean:.1f}, 99th percentile {slowest:.1f}."
+            )
     if run.retrain_seconds:
         notice(f"Retraining: {', '.join(f'{seconds:.1f}' for seconds in run.retrain_seconds)} CPU seconds.")
     if run.held:
@@ -89,9 +100,12 @@ def _report_costs(run: "Simulation") -> None:
 def score(
     drafts: Annotated[Path, typer.Argument(metavar="DRAFTS", help="Translations, one segment a line.")],
     references: Annotated[
-        list[Path], typer.Argument(metavar="REFERENCE...", help="One or more human translations, line for line.")
+        list[Path],
+        typer.Argument(metavar="REFERENCE...", help="One or more human translations, line for line."),
     ],
-    chunks: Annotated[int | None, typer.Option("--chunks", min=1, metavar="N", help="Also score N chunks.")] = None,
+    chunks: Annotated[
+        int | None, typer.Option("--chunks", min=1, metavar="N", help="Also score N chunks.")
+    ] = None,
     tokenize: Annotated[
         str, typer.Option("--tokenize", metavar="NAME", help="sacreBLEU's 13a, intl, char, zh or none.")
     ] = "13a",
@@ -134,5 +148,7 @@ def _figures(scores: "Scores") -> list[str]:
 
 
 def _draw(path: Path, title: str, *curves: Sequence["Scores"]) -> None:
-    panels = {name: [[scores[at] for scores in curve] for curve in curves] for at, name in enumerate(_MEASURES)}
+    panels = {
+        name: [[scores[at] for scores in curve] for curve in curves] for at, name in enumerate(_MEASURES)
+    }
     plots.draw(path, title, panels)

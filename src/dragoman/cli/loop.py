@@ -26,20 +26,25 @@ _OUTCOMES = {
 def draft(
     folder: ProjectFolder,
     document: Annotated[
-        Path, typer.Argument(metavar="DOCUMENT", help="A file to translate, or the name of one in the project.")
+        Path,
+        typer.Argument(metavar="DOCUMENT", help="A file to translate, or the name of one in the project."),
     ],
     output: Annotated[
-        Path, typer.Option("--output", "-o", metavar="CHUNK", help="A .xlsx, .docx, .xlf, .tsv or .csv to write.")
+        Path,
+        typer.Option("--output", "-o", metavar="CHUNK", help="A .xlsx, .docx, .xlf, .tsv or .csv to write."),
     ],
     size: Annotated[
         int | None, typer.Option("--size", min=1, metavar="N", help="Segments in the chunk. By default 100.")
     ] = None,
-    chapter: Annotated[int | None, typer.Option("--chapter", min=1, metavar="N", help="Take this chapter.")] = None,
+    chapter: Annotated[
+        int | None, typer.Option("--chapter", min=1, metavar="N", help="Take this chapter.")
+    ] = None,
     ahead: Annotated[
         bool, typer.Option("--ahead", help="Pass over segments that are out already, for another translator.")
     ] = False,
     segmented: Annotated[
-        bool, typer.Option("--segmented", help="In a new document, take each line or paragraph as one segment.")
+        bool,
+        typer.Option("--segmented", help="In a new document, take each line or paragraph as one segment."),
     ] = False,
     jobs: Jobs = None,
 ) -> None:
@@ -61,7 +66,14 @@ def draft(
             for message in project.documents.notices(id):
                 notice(message)
         chunk = hand_out(
-            project, id, output, size=size, chapter=chapter, ahead=ahead, jobs=threads(jobs), progress=progress
+            project,
+            id,
+            output,
+            size=size,
+            chapter=chapter,
+            ahead=ahead,
+            jobs=threads(jobs),
+            progress=progress,
         )
         state = project.documents.get(id)
     if chunk:
@@ -71,7 +83,7 @@ def draft(
             f"{chunk.left:,} more to draft."
         )
     elif state.confirmed == state.segments:
-        notice(f"{state.name} is finished, so no chunk was written. `export --document` writes its translation.")
+        notice(f"{state.name} is finished, so no chunk was written. `export --document` writes it out.")
     else:
         part = state.name if chapter is None else f"chapter {chapter}"
         notice(f"Every segment of {part} is confirmed{' or out already' * ahead}, so no chunk was written.")
@@ -93,7 +105,8 @@ def learn(
         bool, typer.Option("--unchanged", help="The drafts that were left as they are have been checked too.")
     ] = False,
     force: Annotated[
-        bool, typer.Option("--force", help="Hold nothing for review, and overwrite other translators' segments.")
+        bool,
+        typer.Option("--force", help="Hold nothing for review, and overwrite other translators' segments."),
     ] = False,
 ) -> None:
     """Learn corrected translations.
@@ -104,7 +117,13 @@ def learn(
 
     with working_on(folder) as (project, progress):
         intake = learn_files(
-            project, files, author=author, reviewed=reviewed, unchanged=unchanged, force=force, progress=progress
+            project,
+            files,
+            author=author,
+            reviewed=reviewed,
+            unchanged=unchanged,
+            force=force,
+            progress=progress,
         )
         policy = project.policy
     _present(intake)
@@ -134,7 +153,8 @@ def _present(intake: "Intake") -> None:
 def export(
     folder: ProjectFolder,
     output: Annotated[
-        Path, typer.Option("--output", "-o", metavar="OUT", help="The file to write. Its suffix picks the format.")
+        Path,
+        typer.Option("--output", "-o", metavar="OUT", help="The file to write. Its suffix picks the format."),
     ],
     document: Annotated[
         str | None, typer.Option("--document", metavar="NAME", help="Write this document, translated.")
@@ -164,7 +184,9 @@ def export(
                 data = project.documents.export(state.id, drafts=not confirmed, progress=progress)
                 with replacing(output) as file:
                     file.write(data)
-                notice(f"Wrote {output}: {state.confirmed:,} of {count(state.segments, 'segment')} confirmed.")
+                notice(
+                    f"Wrote {output}: {state.confirmed:,} of {count(state.segments, 'segment')} confirmed."
+                )
                 if state.confirmed < state.segments:
                     notice(f"The rest {'keep their source' if confirmed else 'are unchecked drafts'}.")
                 return

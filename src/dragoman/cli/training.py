@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 from contextlib import nullcontext
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
+from typer.core import TyperCommand
 
 from dragoman.cli.console import count, notice, progress_bars, working_on
 from dragoman.cli.options import Jobs, PolicyName, ProjectFolder, Ratio, threads
@@ -24,11 +25,25 @@ Digits = Annotated[
 ]
 
 
+class TrainCommand(TyperCommand):
+    """Lets --tune take every file up to the next option, which the parser cannot do by itself."""
+
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        spread: list[str] = []
+        for word in args:
+            if spread[-2:-1] == ["--tune"] and not word.startswith("-"):
+                spread.append("--tune")
+            spread += word.split("=", 1) if word.startswith("--tune=") else [word]
+        return super().parse_args(ctx, spread)
+
+
 def train(
     folder: ProjectFolder,
     files: Annotated[
         list[Path] | None,
-        typer.Argument(metavar="[FILE]...", help="Bilingual files, or line-aligned text as two files, source first."),
+        typer.Argument(
+            metavar="[FILE]...", help="Bilingual files, or line-aligned text as two files, source first."
+        ),
     ] = None,
     source: Annotated[
         str | None, typer.Option("--from", metavar="LANGUAGE", help="The source language, such as en.")
@@ -41,7 +56,7 @@ def train(
         typer.Option(
             "--tune",
             metavar="FILE...",
-            help="Tune on these and keep them out of the model: bilingual files, or a source and its references.",
+            help="Tune on these, and never train on them: bilingual files, or a source and its references.",
         ),
     ] = None,
     base: Annotated[
@@ -50,7 +65,9 @@ def train(
     recipe: Annotated[
         Path | None, typer.Option("--recipe", metavar="FILE", help="A TOML file that selects other methods.")
     ] = None,
-    add: Annotated[bool, typer.Option("--add", help="Add the files to an existing project's baseline.")] = False,
+    add: Annotated[
+        bool, typer.Option("--add", help="Add the files to an existing project's baseline.")
+    ] = False,
     digits: Digits = None,
     jobs: Jobs = None,
 ) -> None:
@@ -63,7 +80,10 @@ def train(
     if not add:
         require_vacant(folder)
     existing = folder if add else base
-    with progress_bars() as progress, Project.open(existing, progress) if existing else nullcontext() as known:
+    with (
+        progress_bars() as progress,
+        Project.open(existing, progress) if existing else nullcontext() as known,
+    ):
         languages = _languages(source, target, (known.source, known.target) if known else None)
         chosen = _recipe(recipe) if recipe else None
         corpora = _corpora(files or [], *languages)
@@ -113,7 +133,9 @@ def _recipe(path: Path) -> "Recipe":
     return Recipe.from_toml("\n".join(read_lines(path)))
 
 
-def _corpora(files: Sequence[Path], source: "Language", target: "Language") -> dict[str, list[tuple[str, str]]]:
+def _corpora(
+    files: Sequence[Path], source: "Language", target: "Language"
+) -> dict[str, list[tuple[str, str]]]:
     from dragoman.formats.pairs import PairReader
 
     reader = PairReader(files, source, target)
@@ -132,13 +154,21 @@ def _tuning_set(files: Sequence[Path], source: "Language", target: "Language") -
     from dragoman.formats.pairs import is_plain_text
 
     if len(files) > 2 and all(map(is_plain_text, files)):
-        lines = ([printable(text).strip() for text in line] for line in zip(*read_aligned(*files), strict=True))
+        lines = (
+            [printable(text).strip() for text in line] for line in zip(*read_aligned(*files), strict=True)
+        )
         return [(text, list(filter(None, others))) for text, *others in lines if text and any(others)]
-    return [(text, [reference]) for pairs in _corpora(files, source, target).values() for text, reference in pairs]
+    return [
+        (text, [reference]) for pairs in _corpora(files, source, target).values() for text, reference in pairs
+    ]
 
 
 def retrain(
-    folder: ProjectFolder, policy: PolicyName = None, ratio: Ratio = None, digits: Digits = None, jobs: Jobs = None
+    folder: ProjectFolder,
+    policy: PolicyName = None,
+    ratio: Ratio = None,
+    digits: Digits = None,
+    jobs: Jobs = None,
 ) -> None:
     """Compile the model afresh from the log.
 

@@ -32,7 +32,9 @@ def translate(
     folder: ProjectFolder,
     file: Annotated[
         Path | None,
-        typer.Argument(metavar="[FILE]", help="Plain text, Word, XLIFF, PO or HTML. By default, standard input."),
+        typer.Argument(
+            metavar="[FILE]", help="Plain text, Word, XLIFF, PO or HTML. By default, standard input."
+        ),
     ] = None,
     output: Annotated[
         Path | None, typer.Option("--output", "-o", metavar="OUT", help="Write here, not to standard output.")
@@ -87,7 +89,9 @@ def _translate_document(
 
     data = read_bytes(file)
     if not output and sys.stdout.isatty():
-        raise InputError(f"Say where the translation goes, as in -o {file.stem}.{project.target}{file.suffix}.")
+        raise InputError(
+            f"Say where the translation goes, as in -o {file.stem}.{project.target}{file.suffix}."
+        )
     translated = translate_file(project, data, file.name, fast=fast, jobs=jobs, progress=progress)
     with replacing(output) if output else nullcontext(sys.stdout.buffer) as sink:
         sink.write(translated.data)
@@ -150,7 +154,9 @@ def _piped_lines() -> Iterator[str]:
             try:
                 yield line.decode().removesuffix("\n").removesuffix("\r")
             except UnicodeDecodeError:
-                raise InputError(f"Line {number:,} of the input is not UTF-8. Give the file by its name.") from None
+                raise InputError(
+                    f"Line {number:,} of the input is not UTF-8. Give the file by its name."
+                ) from None
 
 
 def _as_they_come(answer: Callable[[str], list[str]], jobs: int) -> Iterator[list[str]]:

@@ -23,7 +23,9 @@ _LISTED = 20
 
 def status(
     folder: ProjectFolder,
-    issues: Annotated[bool, typer.Option("--issues", help="List the edits that are held or fail a check.")] = False,
+    issues: Annotated[
+        bool, typer.Option("--issues", help="List the edits that are held or fail a check.")
+    ] = False,
     plot: Annotated[
         Path | None, typer.Option("--plot", metavar="FILE", help="Draw the curve, as .png, .svg or .pdf.")
     ] = None,
@@ -61,12 +63,19 @@ def _print_status(found: "Status", languages: str) -> None:
         print_table(
             ["Document", "Chapters", "Segments", "Confirmed", "Reviewed", "Done"],
             (
-                (it.name, len(it.chapters), it.segments, it.confirmed, it.reviewed, f"{100 * it.confirmed // it.segments}%")
+                (
+                    it.name,
+                    len(it.chapters),
+                    it.segments,
+                    it.confirmed,
+                    it.reviewed,
+                    f"{100 * it.confirmed // it.segments}%",
+                )
                 for it in found.documents
             ),
         )
     if found.curve:
-        print("\nEffort is the share of tokens changed in the drafts. # is the effort, and . what learning saved.")
+        print("\nEffort is the share of tokens changed in the drafts. The dots are what learning saved.")
         rows = []
         for point in found.curve:
             spent, frozen = (round(_BAR * min(effort, 1)) for effort in (point.effort, point.frozen_effort))
@@ -113,7 +122,9 @@ def glossary(
         entries = project.glossary.entries()
         if file:
             kinds = Counter(entry.kind for entry in entries if entry.file == file.name)
-            listed = ", ".join(f"{number:,} {kind.replace('keep', 'not to translate')}" for kind, number in kinds.items())
+            listed = ", ".join(
+                f"{number:,} {kind.replace('keep', 'not to translate')}" for kind, number in kinds.items()
+            )
             notice(f"Added {count(added, 'term')}: {listed}.")
         if output:
             written = (Entry(entry.source, entry.targets, entry.kind, entry.note) for entry in entries)
@@ -126,13 +137,18 @@ def glossary(
 
 def forget(
     folder: ProjectFolder,
-    author: Annotated[str | None, typer.Option("--author", metavar="NAME", help="This person's edits.")] = None,
+    author: Annotated[
+        str | None, typer.Option("--author", metavar="NAME", help="This person's edits.")
+    ] = None,
     file: Annotated[
         str | None,
-        typer.Option("--file", metavar="NAME", help="All that came from this chunk, document, corpus or glossary."),
+        typer.Option(
+            "--file", metavar="NAME", help="All that came from this chunk, document, corpus or glossary."
+        ),
     ] = None,
     since: Annotated[
-        str | None, typer.Option("--since", metavar="DATE", help="Edits learned since 2025-03-21, or 2025-03-21T14:30.")
+        str | None,
+        typer.Option("--since", metavar="DATE", help="Edits learned since 2025-03-21, or 2025-03-21T14:30."),
     ] = None,
     edit: Annotated[str | None, typer.Option("--edit", metavar="ID", help="One edit.")] = None,
     purge: Annotated[
@@ -170,14 +186,16 @@ def _date(text: str) -> datetime:
 
 def merge(
     folder: ProjectFolder,
-    other: Annotated[Path, typer.Argument(metavar="OTHER", help="Another copy's folder, which is left as it is.")],
+    other: Annotated[
+        Path, typer.Argument(metavar="OTHER", help="Another copy's folder, which is left as it is.")
+    ],
     jobs: Jobs = None,
 ) -> None:
     """Take in the work done on another copy of the project."""
     with working_on(folder) as (project, progress), working_on(other) as (theirs, _):
         merged = project.merge(theirs, jobs=threads(jobs), progress=progress)
         for winner, loser in (map(project.edits.get, pair) for pair in merged.disagreements[:_LISTED]):
-            notice(f"Both copies translated {brief(winner.source)}. Kept {winner.author}'s, not {loser.author}'s.")
+            notice(f"Both translated {brief(winner.source)}. Kept {winner.author}'s, not {loser.author}'s.")
     if len(merged.disagreements) > _LISTED:
         notice(f"... and {len(merged.disagreements) - _LISTED:,} more.")
     parts = [count(merged.edits, "edit"), count(merged.terms, "term"), count(merged.documents, "document")]

@@ -50,6 +50,10 @@ class Translation(NamedTuple):
     confirmed: bool = True  # XLIFF and PO mark the others as needing review
 
 
+def is_plain_text(name: str) -> bool:
+    return PurePath(name).suffix.lower() not in {*_MODULES, *_NOT_DOCUMENTS}
+
+
 def open_document(data: bytes, name: str, source: Language, target: Language) -> "Document":
     """Read a document in the format that its name's suffix gives; plain text by default."""
     check_size(len(data), LARGEST_FILE, name)

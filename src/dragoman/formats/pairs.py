@@ -66,6 +66,10 @@ class PairReader:
         return groups
 
 
+def is_plain_text(path: Path) -> bool:
+    return _kind(path) == "lines"
+
+
 def _kind(path: Path) -> str:
     suffix = path.suffix.lower()
     with reading(str(path)):

@@ -69,7 +69,8 @@ def hand_out(
         number += 1  # otherwise the last chunk never came back, and this one takes its place
     with project.store.writing():
         project.store.write_many(
-            "UPDATE segments SET chunk = ?, draft = ? WHERE id = ?", ((number, row.target, row.key) for row in rows)
+            "UPDATE segments SET chunk = ?, draft = ? WHERE id = ?",
+            ((number, row.target, row.key) for row in rows),
         )
         write_chunk(path, rows, project.source, project.target)
     again = sum(segment.chunk is not None for segment in chosen)
@@ -83,7 +84,11 @@ def _row(project: Project, segment: Segment, draft: TaggedDraft) -> ChunkRow:
         notes = ["Held for review." if segment.state == "held" else "Not confirmed yet."]
     else:
         notes = ["From the memory."] * (origins == {Origin.MEMORY}) + ["Check the tags."] * draft.doubtful
-    notes += [issue.message for issue in project.check(segment.source, text, tagged=True) if segment.target or not issue.holds]
+    notes += [
+        issue.message
+        for issue in project.check(segment.source, text, tagged=True)
+        if segment.target or not issue.holds
+    ]
     return ChunkRow(segment.id, segment.source, text, " ".join(notes))
 
 
@@ -131,7 +136,9 @@ def learn_files(
     `force` learns pairs that would be held, and overwrites other translators' segments.
     """
     intake = Intake()
-    segments = {it.id: it for document in project.documents.all() for it in project.documents.segments(document.id)}
+    segments = {
+        it.id: it for document in project.documents.all() for it in project.documents.segments(document.id)
+    }
     returned: list[tuple[str, ReturnedRow]] = []
     others = []
     for path in paths:
@@ -151,7 +158,9 @@ def learn_files(
         rival = current if current and current.target_markup != row.target and not force else None
         if row.state == "empty" or (row.state == "untouched" and not (unchanged or _approved(project, row))):
             intake.outcomes[row.state] += 1
-        elif rival and (row.state == "untouched" or (rival.file != file and not reviewed and _was_saved(project, row))):
+        elif rival and (
+            row.state == "untouched" or (rival.file != file and not reviewed and _was_saved(project, row))
+        ):
             intake.outcomes["repeated"] += 1  # an old sheet must not undo what has been corrected since
         elif rival and rival.author != (author or default_author()) and not reviewed:
             intake.conflicts.append((rival.source, rival.author))
@@ -200,7 +209,8 @@ def _realigned(path: Path, rows: Sequence[ReturnedRow], segments: dict[str, Segm
     for segment in known:
         sources_of[_squeezed(segment.handed_draft or "")].add(_squeezed(segment.source))
     shuffled = sum(
-        row.state == "edited" and _squeezed(row.source) not in (sources_of.get(_squeezed(row.target)) or {_squeezed(row.source)})
+        row.state == "edited"
+        and _squeezed(row.source) not in (sources_of.get(_squeezed(row.target)) or {_squeezed(row.source)})
         for row in realigned
     )
     if shuffled >= min(_SHUFFLED, max(2, len(rows))):
@@ -223,7 +233,9 @@ def _without_ids(
     rows, others, taken = [], [], set()
     for pair in pairs:
         for segment in out.get(spelling(pair.source, project.source), ()) if out else ():
-            if segment.id not in taken and not (segment.finished and segment.edit and segment.edit.file != pair.file):
+            if segment.id not in taken and not (
+                segment.finished and segment.edit and segment.edit.file != pair.file
+            ):
                 taken.add(segment.id)
                 tagged = parse_markup(segment.source).tags
                 rows.append((pair.file, _against(segment, pair.target if tagged else escape(pair.target))))

@@ -24,7 +24,7 @@ from dragoman.project.glossary import Glossary
 from dragoman.project.learning import Confirmation, Learner, Receipt
 from dragoman.project.merging import Merged, merge
 from dragoman.project.model import Model
-from dragoman.project.policies import Policy
+from dragoman.project.policies import Policy, Schedule
 from dragoman.project.status import Status, effort_curve, status
 from dragoman.project.store import LOG, Store
 from dragoman.text.languages import Language
@@ -117,6 +117,10 @@ class Project:
         from dragoman.project.retraining import Retrainer
 
         return Retrainer(self.store, self._model, self.glossary, jobs, progress)
+
+    @property
+    def policy(self) -> Policy:
+        return Schedule.from_json(self.store.setting("schedule")).policy
 
     @property
     def digits(self) -> str | None:

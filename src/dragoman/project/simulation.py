@@ -15,7 +15,7 @@ from dragoman.progress import Progress, silent
 from dragoman.project import compiled
 from dragoman.project.edits import Standing
 from dragoman.project.learning import LONGEST_SEGMENT
-from dragoman.project.policies import Policy, Schedule
+from dragoman.project.policies import Policy
 from dragoman.project.project import Project
 from dragoman.project.scores import Scorer, Scores, chunks_of
 from dragoman.project.store import LOG
@@ -82,22 +82,23 @@ def simulate(
     jobs: int = 1,
     progress: Progress = silent,
 ) -> Simulation:
-    """Draft each chunk, then learn its references. Without `chunks`, the default policy learns each segment."""
+    """Draft each chunk, then learn its references. By default each segment is a chunk."""
     if len(sources) != len(references):
         raise InputError(f"There are {len(sources):,} sources but {len(references):,} references.")
     if not sources:
         raise InputError("There is nothing to translate: the files are empty.")
-    own_policy = Schedule.from_json(project.store.setting("schedule")).policy
-    policy = policy or own_policy
+    policy = policy or project.policy
     policy.check_ratio(ratio)
     in_rounds = policy is not Policy.SEGMENT
     shown = chunks_of(len(sources), chunks or USUAL_CHUNKS)
     steps = shown if chunks or in_rounds else chunks_of(len(sources), len(sources))
 
     with copy_of(project, progress) as copy:
-        if in_rounds or policy is not own_policy:
+        if in_rounds or policy is not project.policy:
             copy.retrain(policy=policy, ratio=ratio, jobs=jobs, progress=progress)
-        frozen = [draft.text for draft in copy.translate_all(sources, fast=fast, jobs=jobs, progress=progress)]
+        frozen = [
+            draft.text for draft in copy.translate_all(sources, fast=fast, jobs=jobs, progress=progress)
+        ]
         run = Simulation(policy, shown, frozen)
         for step in steps:
             for line in step:
@@ -117,6 +118,8 @@ def simulate(
 def _post_edit(project: Project, run: Simulation, line: int, source: str, reference: str) -> None:
     if all(printable(text).strip() and len(text) <= LONGEST_SEGMENT for text in (source, reference)):
         started = time.perf_counter()
-        receipt = project.learn(source, reference, author="reference", key=f"line:{line}", draft=run.drafts[line])
+        receipt = project.learn(
+            source, reference, author="reference", key=f"line:{line}", draft=run.drafts[line]
+        )
         run.learn_seconds.append(time.perf_counter() - started)
         run.held += receipt.edit.standing is Standing.HELD

@@ -5,7 +5,8 @@ from array import array
 from typing import Any
 
 import numpy as np
-from sacrebleu.metrics import TER, lib_ter
+from sacrebleu.metrics import lib_ter
+from sacrebleu.metrics.ter import TER
 
 from dragoman.kernels.jit import hot
 from dragoman.kernels.ragged import Array
