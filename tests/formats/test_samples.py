@@ -94,7 +94,7 @@ def test_word_files_keep_their_text_and_structure(shared):
     def parts(data):
         archive = zipfile.ZipFile(io.BytesIO(data))
         for name in sorted(name for name in archive.namelist() if not name.endswith("/")):
-            xml = re.sub("<w:rPr>.*?</w:rPr>", "", archive.read(name).decode("latin-1"))
+            xml = re.sub("(?s)<w:rPr>.*?</w:rPr>", "", archive.read(name).decode("latin-1"))
             elements = Counter(tag for tag in re.findall(r"<(\w+:\w+)", xml) if not FLUID.fullmatch(tag))
             yield name, elements, "".join(re.findall(r"<w:(?:t|instrText)(?: [^>]*)?>([^<]*)", xml))
 

@@ -25,12 +25,10 @@ def read_sheets(data: bytes, name: str) -> list[tuple[str, Sequence[Sequence[obj
     if not (data.startswith(OLD_OFFICE) and name.lower().endswith(".xls")):
         _check_extent(data, name)
     try:
-        book = CalamineWorkbook.from_filelike(io.BytesIO(data), load_merged_cells=False)
-        return [
-            (sheet.name, book.get_sheet_by_name(sheet.name).to_python(skip_empty_area=False))
-            for sheet in book.sheets_metadata
-            if sheet.visible == SheetVisibleEnum.Visible
-        ]
+        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
+        names = [sheet.name for sheet in book.sheets_metadata if sheet.visible == SheetVisibleEnum.Visible]
+        sheets = (book.get_sheet_by_name(name, load_merged_cells=False) for name in names)
+        return [(sheet.name, sheet.to_python(skip_empty_area=False)) for sheet in sheets]
     except PasswordError as error:
         raise InputError(f"{name} has a password. Save it without one.") from error
     except BaseException as error:
