@@ -68,9 +68,9 @@ def test_xliff_comes_back_from_a_cat_tool(tmp_path):
     assert states(tmp_path / "a.xlf") == STATES
 
 
-def test_a_chunk_without_its_ids_is_refused(save):
-    with pytest.raises(InputError, match="has lost its ID column"):
-        read_chunk(save("a.csv", "English,Dari,OK,Note\nWait,صبر,,\n"), EN, DARI)
+def test_a_half_typed_tag_cannot_break_the_xliff(tmp_path):
+    write_chunk(tmp_path / "a.xlf", [ChunkRow("1", "<b0>Go</b0> on", "<b0>برو")], EN, DARI)
+    assert read_chunk(tmp_path / "a.xlf", EN, DARI) == [("1", "<b0>Go</b0> on", "<b0>برو</b0>", "untouched")]
 
 
 @pytest.mark.parametrize("suffix", ["xlsx", "xlf", "tmx"])

@@ -91,3 +91,12 @@ def test_exported_pairs_open_in_another_library(tmp_path):
     write_pairs(tmp_path / "a.xlf", [Pair("pH <7 & <b0>", "کم")], EN, DARI)
     [unit] = xlifffile.parsefile(str(tmp_path / "a.xlf")).units
     assert (unit.source, unit.target) == ("pH <7 & <b0>", "کم")
+
+
+def test_a_half_translated_unit_is_not_marked_as_done():
+    assert b'state="needs-review-translation"' in translated(one("Stop. Wait."), "a.xlf", {"Stop.": "بایست."})
+
+
+def test_the_files_own_translation_is_not_demoted_to_a_draft():
+    original = one("Stop", '<target state="final">بایست</target>')
+    assert translated(original, "a.xlf", {"Stop": "بایست"}, confirmed=False) == original.encode()

@@ -11,8 +11,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from dragoman.errors import InputError
-from dragoman.formats.columns import Layout, heading, layouts
+from dragoman.formats.columns import Layout, layouts
 from dragoman.formats.inputs import reading
 from dragoman.formats.lines import printable
 from dragoman.formats.output import replacing, unknown_suffix
@@ -21,6 +20,7 @@ from dragoman.formats.sheets import SHEETS, write_sheet
 from dragoman.formats.sides import Sides
 from dragoman.formats.tables import TABLES, read_tables
 from dragoman.text.languages import Language
+from dragoman.text.tags import parse_markup, repair_tags
 
 State = Literal["edited", "accepted", "untouched", "empty"]
 
@@ -46,8 +46,10 @@ class ReturnedRow(NamedTuple):
 
 
 def write_chunk(path: Path, rows: Sequence[ChunkRow], source: Language, target: Language) -> None:
-    labelled = [row._replace(key=f"{row.key}~{_checksum(row.target)}") for row in rows]
     suffix = path.suffix.lower()
+    if suffix in _XLIFF:  # where tags become elements, which must nest
+        rows = [row._replace(target=repair_tags(*map(parse_markup, row[1:3])).markup) for row in rows]
+    labelled = [row._replace(key=f"{row.key}~{_checksum(row.target)}") for row in rows]
     if suffix in _XLIFF:
         from dragoman.formats.xliff import writer
 
@@ -73,26 +75,18 @@ def read_chunk(path: Path, source: Language, target: Language) -> list[ReturnedR
             rows += [_returned(*draft) for draft in reader.read_drafts(path, sides)]
         elif suffix in TABLES:
             tables = read_tables(path)
-            if any(
-                {"ok", "note"} <= set(map(heading, row.cells)) or any(map(_LABEL.fullmatch, row.cells))
-                for table in tables
-                for row in table.rows[:_ROWS_SAMPLED]
-            ):
-                rows += [row for layout in layouts(tables, sides) for row in returned_rows(layout, path)]
+            cells = (cell for table in tables for row in table.rows[:_ROWS_SAMPLED] for cell in row.cells)
+            if any(map(_LABEL.fullmatch, cells)):
+                rows += [row for layout in layouts(tables, sides) for row in returned_rows(layout)]
     return list(filter(None, rows)) or None
 
 
-def returned_rows(layout: Layout, path: Path) -> list[ReturnedRow | None]:
+def returned_rows(layout: Layout) -> list[ReturnedRow | None]:
     """What each row of a table is as a row of a chunk: None if it has no ID of ours."""
     label, ok = layout.column("id"), layout.column("ok")
     if label is None:
         firsts = (enumerate(row.cells) for row in layout.rows[:1])
         label = next((column for cells in firsts for column, cell in cells if _LABEL.fullmatch(cell)), None)
-    if label is None and layout.titles[2:4] == ["ok", "note"]:
-        raise InputError(
-            f"{path} has lost its ID column, so corrections cannot be told from untouched drafts. "
-            "To learn every row as it stands, delete the OK column too."
-        )
     return [
         _returned(
             row.cell(label),

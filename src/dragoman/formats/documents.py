@@ -113,8 +113,16 @@ class Document:
         for index, group in itertools.groupby(sorted(translations), key=lambda given: given.paragraph):
             given = list(group)
             cutter = self._cutter(index, [(one.start, one.end) for one in given])
+            first = given[0]
+            if (
+                cutter.paragraph.target
+                and not first.confirmed
+                and first.text == self.segment(*first[:3]).target
+            ):
+                continue  # the file's own translation, which keeps its state
             content = cutter.rebuilt((one.start, one.end, one.text) for one in given)
-            rewrites[index] = Rewrite(content, all(one.confirmed for one in given))
+            is_whole = cutter.is_covered([(one.start, one.end) for one in given])
+            rewrites[index] = Rewrite(content, is_whole and all(one.confirmed for one in given))
         with reading(self.name):
             try:
                 contents = self._unwritten.pop()

@@ -65,7 +65,7 @@ class Unit(NamedTuple):
 def saved_units(path: Path, sides: Sides) -> Iterator[Unit]:
     """The translations that people made in the project itself."""
     saved = _Project(path, sides).folder / SAVED
-    for unit in stream(saved, "tu") if saved.is_file() else ():
+    for unit in stream(saved, "tmx", "tu") if saved.is_file() else ():
         props = {prop.get("type"): prop.text or "" for prop in unit.iterchildren("prop")}
         variants = {sides.match(tuv.get(XML_LANG) or tuv.get("lang") or ""): tuv for tuv in unit.iter("tuv")}
         source, target = variants.get(sides.source), variants.get(sides.target)

@@ -112,11 +112,11 @@ def _read(paths: list[Path], kind: str, sides: Sides) -> Iterator[Pair]:
         raise InputError(
             f"{paths[0]} has one language only. Give line-aligned text as two files, source first."
         )
-    return (pair for layout in layouts(tables, sides) for pair in _rows(layout, paths[0], sides.report))
+    return (pair for layout in layouts(tables, sides) for pair in _rows(layout, sides.report))
 
 
-def _rows(layout: Layout, path: Path, report: Report) -> Iterator[Pair]:
-    for row, returned in zip(layout.rows, returned_rows(layout, path), strict=True):
+def _rows(layout: Layout, report: Report) -> Iterator[Pair]:
+    for row, returned in zip(layout.rows, returned_rows(layout), strict=True):
         if returned is None:
             yield Pair(row.cell(layout.source), row.cell(layout.target), "", row.number)
         elif returned.state == "untouched":

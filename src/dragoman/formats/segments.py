@@ -58,6 +58,12 @@ class Cutter:
                 after = self.ends[self._tags_before(last)] if self.is_in_tag(last + 1) else last + 1
                 yield self.widened(offsets[start], after)
 
+    def is_covered(self, spans: list[Span]) -> bool:
+        """Whether nothing to translate lies outside some spans, given in order."""
+        edges = [0, *itertools.chain.from_iterable(spans), len(self.markup)]
+        gaps = (self.markup[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True))
+        return not any(_WORDY.search(MARKUP_TAG.sub("", gap)) for gap in gaps)
+
     def is_in_tag(self, at: int) -> bool:
         index = self._tags_before(at)
         return index < len(self.spans) and self.spans[index][0] < at
