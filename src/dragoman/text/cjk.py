@@ -13,6 +13,7 @@ LANGUAGES = ("ja", "zh")
 _LETTERS = r"\p{Han}\p{Hiragana}\p{Katakana}ー々"
 _RUN = regex.compile(f"([{_LETTERS}]+)")
 _SPACED = regex.compile(f"(?<=[{_LETTERS}]) (?=[{_LETTERS}。、？！])")
+_PRINTED = regex.compile(r"[^\s\p{Cf}\p{Cc}]")
 _LONGEST_SPACED_WORD = 4  # on average
 
 
@@ -28,7 +29,7 @@ def segment(pieces: list[str], text: str, code: str, characters: bool) -> list[s
                 first, *rest = part if characters or len(part) == 1 else _segmenter(code)(part)
                 words += [blanks + first, *rest]
                 blanks = ""
-            elif regex.search(r"[^\s\p{Cf}\p{Cc}]", part):
+            elif _PRINTED.search(part):
                 words.append(blanks + part)
                 blanks = ""
             else:
