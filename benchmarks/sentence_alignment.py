@@ -1,27 +1,22 @@
-"""Sentence alignment against known answers: line-aligned corpora with sentences dropped and merged.
-
-Usage: python benchmarks/sentence_alignment.py DATA [accuracy] [udhr] [scale]
-"""
+"""Sentence alignment against known answers: line-aligned corpora with sentences dropped and merged."""
 
 import random
-import resource
+import re
 import sys
+import tempfile
 import time
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from benchmarks import measure, options
+from benchmarks.corpora import read_lines, read_pairs, write_lines
+from benchmarks.report import table
 from dragoman.alignment.sentences.aligner import align_sentences
+from dragoman.project.archives import SURE, align_paths
 from dragoman.text.languages import language
 
 NOISE = 0.05
-
-
-def lines(path):
-    return path.read_bytes().decode().rstrip("\n").split("\n")
-
-
-def corpus(data, stem, code):
-    return list(zip(lines(data / f"{stem}.en"), lines(data / f"{stem}.{code}"), strict=True))
+SCORES = ["Precision", "Recall", "F1", "Sure pairs: precision", "recall"]
 
 
 def damage(sentences, rng, missing):
@@ -77,12 +72,12 @@ class Tally:
             self.found += [(bead.confidence, (bead.source, bead.target) in truth) for bead in beads]
         return self
 
-    def row(self, name):
+    def scores(self):
         right = sum(right for _, right in self.found)
-        precision, recall = right / max(len(self.found), 1), right / self.true
-        f1 = 2 * right / (len(self.found) + self.true)
-        print(f"| {name} | {precision:.3f} | {recall:.3f} | {f1:.3f} | {self.seconds:.1f} |", flush=True)
-        return self
+        sure = [right for confidence, right in self.found if confidence >= SURE]
+        shares = [(right, len(self.found)), (right, self.true), (2 * right, len(self.found) + self.true)]
+        shares += [(sum(sure), len(sure)), (sum(sure), self.true)]
+        return [f"{part / max(whole, 1):.3f}" for part, whole in shares]
 
 
 def one_by_one(cases, code, known=()):
@@ -97,52 +92,105 @@ def short_documents(pairs, size=100):
 
 
 def accuracy(data):
-    dari = corpus(data, "en-prs/doc", "prs")
-    held_out = dari[len(dari) // 2 :]
-    print("| Documents | Precision | Recall | F1 | CPU s |\n|---|---|---|---|---|")
-    tallies = [
-        one_by_one([damaged(dari, 1)], "prs").row("Dari document"),
-        one_by_one([damaged(held_out, 2)], "prs").row("Its second half alone"),
-        one_by_one(short_documents(held_out), "prs").row("That half as 100-sentence documents, each alone"),
-    ]
-    Tally().run(short_documents(held_out), "prs").row("The same, as one folder")
-    base = corpus(data, "en-prs/base", "prs")
-    one_by_one(short_documents(held_out), "prs", base).row("The same, each alone, with a project")
-    one_by_one([damaged(dari, 3, ((), range(1800, 2400)))], "prs").row("600 sentences missing from the Dari")
-    one_by_one([damaged(dari, 4, (range(500), range(2600, 3071)))], "prs").row(
-        "500 missing from the start of the English, 471 from the end of the Dari"
-    )
-    for name, stem, code, part in [
-        ("Pashto news", "en-ps/base", "ps", slice(7190, None)),
-        ("Japanese Wikipedia", "large/test", "ja", slice(None)),
-        ("Italian, unrelated short sentences", "it-en/test", "it", slice(None)),
-        ("Chinese, unrelated short sentences", "zh-en/test", "zh", slice(None)),
+    """Settings were chosen on the Dari document's first half, the first Pashto news, and the dev sets."""
+    dari = read_pairs(data / "en-prs/doc", "en", "prs")
+    base = read_pairs(data / "en-prs/base", "en", "prs")
+    half = dari[len(dari) // 2 :]
+    short = short_documents(half)
+    chapter = damaged(dari, 3, ((), range(1800, 2400)))
+    ends = damaged(dari, 4, (range(500), range(2571, 3071)))
+    one_by_one(short[:1], "prs")  # loads the compiled code
+    tallies = {
+        "Dari document, 3,071 sentences": one_by_one([damaged(dari, 1)], "prs"),
+        "600 sentences missing from the Dari": one_by_one([chapter], "prs"),
+        "The first 500 English and last 500 Dari missing": one_by_one([ends], "prs"),
+        "Its second half alone": one_by_one([damaged(half, 2)], "prs"),
+        "That half as 100-sentence documents, each alone": one_by_one(short, "prs"),
+        "The same, each with a project of 8,190 pairs": one_by_one(short, "prs", base),
+        "The same, as one folder": Tally().run(short, "prs"),
+    }
+    for name, stem, code, first in [
+        ("Pashto news", "en-ps/base", "ps", 7190),
+        ("Japanese Wikipedia", "large/test", "ja", 0),
+        ("Italian, short unconnected sentences", "it-en/test", "it", 0),
+        ("Chinese, short unconnected sentences", "zh-en/test", "zh", 0),
     ]:
-        pairs = corpus(data, stem, code)[part]
-        tallies.append(one_by_one([damaged(pairs, 5)], code).row(f"{name}, {len(pairs):,}"))
-    calibration([bead for tally in tallies for bead in tally.found])
+        pairs = read_pairs(data / stem, "en", code)[first:]
+        tallies[f"{name}, {len(pairs):,}"] = one_by_one([damaged(pairs, 5)], code)
+        tallies[f"{name.partition(',')[0]}, 100 at a time"] = one_by_one(short_documents(pairs), code)
+    rows = [[name, *tally.scores(), tally.seconds] for name, tally in tallies.items()]
+    table("With 5% of sentences dropped and 5% merged on each side", ["Documents", *SCORES, "CPU s"], rows)
 
-    strangers = ([[en] for en, _ in dari[1600:2100]], [[prs] for _, prs in dari[2400:2900]])
-    found = Tally().run([(strangers, set())], "prs").found
-    print(f"\nTwo different texts on one subject, 500 sentences each: {len(found)} pairs")
+    held_out = [bead for tally in list(tallies.values())[3:] for bead in tally.found]
+    table("Confidence, on held-out text", ["Confidence", "Pairs", "Mean", "Right"], calibration(held_out))
+
+    rows = []
+    for size in (30, 100, 500):
+        texts = [[en] for en, _ in dari[1600:][:size]], [[prs] for _, prs in dari[2400:][:size]]
+        found = Tally().run([(texts, set())], "prs").found
+        rows.append([size, len(found), sum(confidence >= SURE for confidence, _ in found)])
+    table("Two different texts on one subject", ["Sentences", "Pairs", "Sure"], rows)
 
 
 def calibration(found):
-    print("\n| Confidence | Pairs | Mean confidence | Right |\n|---|---|---|---|")
     for low, high in [(0, 0.5), (0.5, 0.8), (0.8, 0.95), (0.95, 0.99), (0.99, 1)]:
         if group := [bead for bead in found if low < bead[0] <= high]:
-            mean, right = (sum(column) / len(group) for column in zip(*group, strict=True))
-            print(f"| {low} to {high} | {len(group):,} | {mean:.3f} | {right:.3f} |")
+            means = (f"{sum(column) / len(group):.3f}" for column in zip(*group, strict=True))
+            yield [f"{low} to {high}", len(group), *means]
+
+
+def udhr(data):
+    """The Declaration has no sentence-level answers, but no pair may join two different articles."""
+    heading = re.compile(r"Article \d+$|.{0,20}ماده.{0,20}$")
+    rows = []
+    for code in ("prs", "ps"):
+        paths = data / "legal/udhr-document.en", data / f"legal/udhr-document.{code}"
+        found = align_paths(*paths, "en", code).rows
+        articles = [
+            articles_of([row[side] for row in found], read_lines(paths[side]), heading) for side in (0, 1)
+        ]
+        pairs = [
+            (row, a == b) for row, a, b in zip(found, *articles, strict=True) if row.source and row.target
+        ]
+        headings = sum(bool(heading.match(row.source) and heading.match(row.target)) for row, _ in pairs)
+        sure = sum(not row.doubtful for row, _ in pairs)
+        same = sum(same for _, same in pairs)
+        rows.append([language(code).name, len(pairs), sure, same, headings, len(found) - len(pairs)])
+    header = ["Language", "Pairs", "Sure", "Within one article", "Headings paired, of 30", "Left over"]
+    table("The Universal Declaration of Human Rights, unsegmented", header, rows)
+
+
+def articles_of(texts, lines, heading):
+    """For each of a document's consecutive pieces, the articles that its letters lie in."""
+    owners, article = [], 0
+    for line in lines:
+        article += bool(heading.match(line))
+        owners += [article] * sum(map(str.isalpha, line))
+    letters = iter(owners)
+    return [{next(letters) for letter in text if letter.isalpha()} for text in texts]
 
 
 def scale(data):
-    pairs = corpus(data, "large/train", "ja")[:60_500]
-    case = damaged(pairs, 6, ((), range(20_000, 25_000)))
-    del pairs
-    Tally().run([case], "ja").row("{:,} English and {:,} Japanese sentences".format(*map(len, case[0])))
-    print(f"Peak memory: {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024} MB")
+    """The whole command, from text files to a sheet."""
+    pairs = read_pairs(data / "large/train", "en", "ja")[:60_500]
+    texts, truth = damaged(pairs, 6, ((), range(20_000, 25_000)))
+    with tempfile.TemporaryDirectory() as folder:
+        paths = [write_lines(Path(folder, f"{n}.txt"), (line for (line,) in texts[n])) for n in (0, 1)]
+        flags = ["--from", "en", "--to", "ja", "--segmented", "-o", Path(folder, "pairs.tsv")]
+        cost = measure.run([sys.executable, "-m", "dragoman", "align", *paths, *flags])
+    name = "{:,} English and {:,} Japanese sentences, 5,000 missing in one piece".format(*map(len, texts))
+    row = [name, *Tally().run([(texts, truth)], "ja").scores(), cost.cpu, cost.megabytes]
+    table("At scale", ["Documents", *SCORES, "CPU s", "Peak MB"], [row])
+
+
+def main():
+    parts = {part.__name__: part for part in (accuracy, udhr, scale)}
+    parser = options.parser(__doc__)
+    parser.add_argument("--only", choices=parts)
+    arguments = parser.parse_args()
+    for name in [arguments.only] if arguments.only else parts:
+        parts[name](arguments.data)
 
 
 if __name__ == "__main__":
-    for part in sys.argv[2:] or ["accuracy", "udhr", "scale"]:
-        {"accuracy": accuracy, "scale": scale}[part](Path(sys.argv[1]))
+    main()

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from dragoman.cli import evaluating, loop, serve, training, translating, upkeep
+from dragoman.cli import archives, evaluating, loop, serve, training, translating, upkeep
 
 app = typer.Typer(
     no_args_is_help=True,
@@ -44,6 +44,7 @@ app.command()(upkeep.forget)
 app.command()(upkeep.merge)
 app.command()(evaluating.simulate)
 app.command()(evaluating.score)
+app.command()(archives.align)
 app.command()(serve.serve)
 app.add_typer(serve.token_app, name="token")
 app.add_typer(serve.omegat_app, name="omegat")

@@ -18,10 +18,11 @@ from dragoman.text.languages import Language
 
 BEAD = np.dtype([("end", np.int64, 2), ("shape", np.int64), ("chance", np.float64)])
 
+_FEWEST_ROUNDS = 3
 _MOST_ROUNDS = 10
-_SETTLED = 0.005  # the share of likely beads that may still change in the last round
+_SETTLED = 0.005  # the last round changes the number of sure beads by less than this share
 _POSSIBLE = 0.05
-_LIKELY = 0.5
+_WORTH_SHOWING = 0.15
 _SURE = 0.9
 _CAUTION = 0.7  # scales log odds. A model that learned from its own output is too sure of it.
 _MOST_MEETINGS = 10_000_000  # of a source and a target word, in the pairs that teach the lexicon
@@ -68,14 +69,14 @@ def _bootstrap(
     guesses = first_guesses(source_words, target_words, vocabulary)
     habits = Habits.guess(documents)
     beads = [np.zeros(0, BEAD) for _ in documents]
+    sure = 0
     for done in range(_MOST_ROUNDS):
         progress("Aligning", done, _MOST_ROUNDS)
         lexicon = Lexicon.learn(*_lessons(documents, beads, known), guesses)
-        before = _likely(beads)
         beads = [_search(*d, b, habits, lexicon) for d, b in zip(documents, beads, strict=True)]
         habits = habits.refitted(documents, beads)
-        after = _likely(beads)
-        if done and len(after - before) <= _SETTLED * len(after):
+        before, sure = sure, sum(len(_paired(found, _SURE)) for found in beads)
+        if done + 1 >= _FEWEST_ROUNDS and abs(sure - before) <= _SETTLED * sure:
             break
     progress("Aligning", _MOST_ROUNDS, _MOST_ROUNDS)
     return beads
@@ -96,15 +97,6 @@ def _search(source: Side, target: Side, earlier: Array, habits: Habits, lexicon:
 
 def _paired(beads: Array, chance: float) -> Array:
     return beads[(beads["shape"] < PAIRED) & (beads["chance"] > chance)]
-
-
-def _likely(beads: Sequence[Array]) -> set[tuple[int, ...]]:
-    likely = [_paired(found, _LIKELY) for found in beads]
-    return {
-        (number, *bead)
-        for number, found in enumerate(likely)
-        for bead in np.column_stack([found["end"], found["shape"]]).tolist()
-    }
 
 
 def _lessons(
@@ -132,10 +124,11 @@ def _words(side: Side, beads: Array, which: int) -> Ragged:
 
 def _choose(beads: Array) -> list[Bead]:
     """The likeliest beads that neither overlap nor cross."""
-    beads = _paired(beads, 3 * _POSSIBLE)
+    beads = _paired(beads, _WORTH_SHOWING)
     # Two beads that are both likelier than not cannot conflict, and come in order.
-    chosen = _as_beads(beads[beads["chance"] > 0.51])
-    for bead in sorted(_as_beads(beads[beads["chance"] <= 0.51]), key=lambda bead: -bead.confidence):
+    likely = beads["chance"] > 0.51
+    chosen = _as_beads(beads[likely])
+    for bead in sorted(_as_beads(beads[~likely]), key=lambda bead: -bead.confidence):
         at = bisect_left(chosen, bead.source.start, key=lambda other: other.source.start)
         if (at == 0 or _precedes(chosen[at - 1], bead)) and (
             at == len(chosen) or _precedes(bead, chosen[at])

@@ -17,7 +17,7 @@ def _consonant(letter: str) -> str:
     _, found, name = unicodedata.name(letter, "").lower().partition(" letter ")
     if not found:
         return ""
-    name = name.split()[0]
+    name = name.removeprefix("farsi ").split()[0]
     return _CLASS.get(name[1] if name in ("ef", "el", "em", "en", "er", "es") else name[0], "")
 
 
