@@ -1,0 +1,160 @@
+"""Link posteriors of one sentence pair under two HMMs, one for each direction.
+
+A word's translation probability backs off to its stem's, and that to plain frequency. All are
+held as ratios to the frequency. A pair's own earlier links are left out of the counts that judge
+it (Wang et al. 2015), so a rare word cannot collect its neighbours, and a training pair is
+aligned just as a new one is.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from dragoman.alignment.lexicon import (
+    EVERY_WORD,
+    LINKED,
+    LITERAL,
+    NUMBER_SIGN,
+    SEEN,
+    SOURCE,
+    STEM,
+    TARGET,
+    WORD,
+    Lexicon,
+    count,
+    single,
+)
+from dragoman.kernels.jit import hot, inline
+from dragoman.kernels.ragged import Array
+from dragoman.kernels.tables import pair
+
+FARTHEST = 24  # longer jumps share the outermost weight
+
+# Rows of `Scratch.words`; a level (WORD, STEM) is added to the first three.
+_RARITY, _SHARE, _PRIOR, _NULL = 0, 2, 4, 6
+
+
+class Scratch(NamedTuple):
+    """Room for one pair. Index 0 holds what concerns the source's words, and 1 the target's."""
+
+    links: Array  # [side, word, word of the other side]: emission ratios, then posteriors
+    own: Array  # [source, target]: what this pair has already added to the counts
+    words: Array  # [side, quantity, word]
+    forward: Array  # [word, position]
+    reached: Array  # [word, position]
+    lines: Array  # [6, 2 × positions]
+    P: Array
+
+    @staticmethod
+    def for_length(longest: int, P) -> "Scratch":
+        size = longest + 2
+        shapes = (2, size, size), (size, size), (2, 7, size), (size, size), (size, size), (6, 2 * size)
+        return Scratch(*(np.zeros(shape, np.float32) for shape in shapes), P)
+
+
+@inline
+def _describe(lexicon: Lexicon, side: int, signs: Array, others: int, counted: float, room: Scratch) -> None:
+    """Work out what depends on single words. `counted` is 1 if this pair is in the counts."""
+    P = room.P
+    words = room.words[side]
+    tokens = count(lexicon, single(side, SEEN, EVERY_WORD)) + 100.0
+    for n in range(len(signs)):
+        own = 0.0
+        for other in range(others):
+            own += room.own[n, other] if side == SOURCE else room.own[other, n]
+        unlinked = P[2]
+        for level in (STEM, WORD):
+            seen = max(count(lexicon, single(side, SEEN, signs[n, level])) - counted, 0.0)
+            linked = max(count(lexicon, single(side, LINKED, signs[n, level])) - own, 0.0)
+            prior = P[level] + P[8] * linked ** P[9]
+            total = P[3] * seen + (1 - P[3]) * linked + prior
+            words[_RARITY + level, n] = tokens / (seen + P[10])
+            words[_SHARE + level, n] = 1.0 / total
+            words[_PRIOR + level, n] = prior / total
+            unlinked = (max(seen - linked, 0.0) + P[4] * unlinked) / (seen + P[4])
+        words[_NULL, n] = P[5] * unlinked + P[11]
+
+
+@hot
+def emissions(
+    lexicon: Lexicon, source: Array, target: Array, counted: float, stems_only: bool, room: Scratch
+) -> None:
+    _describe(lexicon, SOURCE, source, len(target), counted, room)
+    _describe(lexicon, TARGET, target, len(source), counted, room)
+    f, e = room.words[SOURCE], room.words[TARGET]
+    for i in range(len(source)):
+        for j in range(len(target)):
+            to_source = to_target = np.float32(1.0)
+            together = np.float32(1.0)
+            for level in (STEM, WORD):
+                if together > 0:  # words cannot have met unless their stems have
+                    together = count(lexicon, pair(source[i, level], target[j, level])) - room.own[i, j]
+                    together = max(together, np.float32(0.0))
+                to_source = together * f[_RARITY + level, i] * e[_SHARE + level, j] + e[_PRIOR + level, j] * to_source
+                to_target = together * e[_RARITY + level, j] * f[_SHARE + level, i] + f[_PRIOR + level, i] * to_target
+                if stems_only:
+                    break
+            if source[i, LITERAL] == target[j, LITERAL]:
+                to_source += room.P[6] * f[_RARITY + WORD, i]
+                to_target += room.P[6] * e[_RARITY + WORD, j]
+            elif source[i, WORD] == NUMBER_SIGN and target[j, WORD] == NUMBER_SIGN:
+                to_source = to_target = np.float32(0.01)
+            room.links[SOURCE, i, j] = to_source
+            room.links[TARGET, j, i] = to_target
+
+
+@hot
+def posteriors(jumps: Array, side: int, words: int, positions: int, room: Scratch) -> None:
+    """Forward-backward for one side's words, each from a position of the other side or from none.
+
+    Position 0 is before the sentence. A word from none leaves the position as it was.
+    """
+    links, null = room.links[side], room.words[side, _NULL]
+    size = positions + 1
+    weight, norm, spread, scale = room.lines[0], room.lines[1], room.lines[2], room.lines[3]
+    after, backward = room.lines[4], room.lines[5]
+    for step in range(-size, size + 1):
+        weight[size + step] = jumps[side, FARTHEST + min(max(step, -FARTHEST), FARTHEST)]
+    for k in range(size):
+        row = weight[size - k + 1 :]
+        total = np.float32(0.0)
+        for i in range(positions):
+            total += row[i]
+        norm[k] = 1 / total
+        room.forward[0, k] = 1.0 if k == 0 else 0.0
+
+    for j in range(words):
+        before, now, reached = room.forward[j], room.forward[j + 1], room.reached[j]
+        reached[:positions] = 0.0
+        for k in range(size):
+            mass = before[k] * norm[k]
+            if mass > 1e-7:
+                row = weight[size - k + 1 :]
+                for i in range(positions):
+                    reached[i] += mass * row[i]
+        total = null[j]
+        for i in range(positions):
+            total += reached[i] * links[j, i]
+        scale[j] = 1 / total
+        now[0] = before[0] * null[j] * scale[j]
+        for i in range(positions):
+            now[i + 1] = (reached[i] * links[j, i] + before[i + 1] * null[j]) * scale[j] + np.float32(1e-20)
+
+    total = np.float32(0.0)
+    for k in range(size):
+        after[k] = weight[2 * size - k]  # the jump to the end of the sentence
+        total += after[k] * room.forward[words, k]
+    for k in range(size):
+        after[k] /= total
+    for j in range(words - 1, -1, -1):
+        total = np.float32(0.0)
+        for i in range(positions):
+            spread[i] = links[j, i] * after[i + 1] * scale[j]
+            links[j, i] = room.reached[j, i] * spread[i]
+        for k in range(size):
+            row = weight[size - k + 1 :]
+            total = np.float32(0.0)
+            for i in range(positions):
+                total += row[i] * spread[i]
+            backward[k] = min(total * norm[k] + after[k] * null[j] * scale[j], np.float32(1e20))
+        after, backward = backward, after

@@ -1,0 +1,117 @@
+"""Counts of which words translate which, kept for whole words and for their stems.
+
+Both directions share one count for a pair of words. Words are known by *signs*, hashes of their
+spelling, so that no count depends on how a vocabulary happened to number them.
+"""
+
+import zlib
+from typing import NamedTuple
+
+import numpy as np
+
+from dragoman.kernels.jit import hot, inline
+from dragoman.kernels.ragged import Array
+from dragoman.kernels.tables import COUNT, add, lookup, new_table, pair
+from dragoman.text.keys import NUMBER
+from dragoman.text.numbers import digits
+
+# The columns of a token's signs. LITERAL is equal where two tokens are the same name or number.
+WORD, STEM, LITERAL = 0, 1, 2
+SOURCE, TARGET = 0, 1
+SEEN, LINKED = 0, 1  # what is counted of a single word
+EVERY_WORD = 0  # the sign under which a side's tokens are all counted
+
+_STEM_LETTERS = 4
+_STEM_WEIGHT = 2.0  # how many of a word's own occurrences its stem is worth
+
+
+def _sign(text: str, column: int) -> int:
+    return (zlib.crc32(text.encode("utf-8", "replace"), column) >> 3 << 1 | column & 1) + 2
+
+
+NUMBER_SIGN = _sign(NUMBER, WORD)
+
+
+def stem(key: str) -> str:
+    """A word's first letters. One Chinese character says about as much as four letters."""
+    return key[:1] if "\u3400" <= key[0] <= "\u9fff" else key[:_STEM_LETTERS].lower()
+
+
+def signs_of(text: str, key: str) -> tuple[int, int, int]:
+    literal = digits(text) if key == NUMBER else key.lower()
+    return _sign(key, WORD), _sign(stem(key), STEM), _sign(literal, LITERAL)
+
+
+class Lexicon(NamedTuple):
+    """Two tables of counts that are read as their sum."""
+
+    base: Array
+    live: Array
+
+    @staticmethod
+    def of(base: Array) -> "Lexicon":
+        return Lexicon(base, new_table(0, COUNT))
+
+
+@inline
+def single(side: int, kind: int, sign: int) -> int:
+    """The key of a word's own count. It is negative, so no pair has it."""
+    return -pair(2 * side + kind, sign)
+
+
+@inline
+def count(lexicon: Lexicon, key: int) -> float:
+    total = lookup(lexicon.base, key)
+    if len(lexicon.live) > 8:
+        total += lookup(lexicon.live, key)
+    return total
+
+
+@hot
+def count_tokens(table: Array, side: int, signs: Array, amounts: Array) -> int:
+    """Count each row of signs as seen. Returns the number of new keys, at most two a row and one more."""
+    fresh = 0
+    for n in range(len(signs)):
+        for sign in (signs[n, WORD], signs[n, STEM], np.int32(EVERY_WORD)):
+            fresh += add(table, single(side, SEEN, sign), amounts[n])
+    return fresh
+
+
+@inline
+def count_link(table: Array, source: Array, target: Array, mass: float) -> int:
+    """Count a link between two tokens, given their signs. Returns the number of new keys, at most 6."""
+    fresh = 0
+    for level in (WORD, STEM):
+        fresh += add(table, pair(source[level], target[level]), mass)
+        fresh += add(table, single(SOURCE, LINKED, source[level]), mass)
+        fresh += add(table, single(TARGET, LINKED, target[level]), mass)
+    return fresh
+
+
+@hot
+def count_links(table: Array, source: Array, target: Array, links: Array, amount: float) -> int:
+    """Count one pair's links, given its tokens' signs. Returns the number of new keys."""
+    fresh = 0
+    for link in links:
+        fresh += count_link(table, source[link >> 16], target[link & 0xFFFF], amount)
+    return fresh
+
+
+@inline
+def translation(lexicon: Lexicon, source: Array, target: Array) -> tuple[float, float]:
+    """p(target | source) and p(source | target) for two words, smoothed by their stems."""
+    stems = count(lexicon, pair(source[STEM], target[STEM]))
+    if stems <= 0:
+        return 0.0, 0.0
+    words = count(lexicon, pair(source[WORD], target[WORD]))
+    f, f_stem = count(lexicon, single(SOURCE, SEEN, source[WORD])), count(lexicon, single(SOURCE, SEEN, source[STEM]))
+    e, e_stem = count(lexicon, single(TARGET, SEEN, target[WORD])), count(lexicon, single(TARGET, SEEN, target[STEM]))
+    shared = _STEM_WEIGHT * stems / ((f_stem + 1) * (e_stem + 1))
+    return (words + shared * e) / (f + _STEM_WEIGHT), (words + shared * f) / (e + _STEM_WEIGHT)
+
+
+@inline
+def unlinked(lexicon: Lexicon, side: int, signs: Array) -> float:
+    """The chance that a word has no counterpart."""
+    seen = count(lexicon, single(side, SEEN, signs[WORD]))
+    return (max(seen - count(lexicon, single(side, LINKED, signs[WORD])), 0.02 * seen) + 0.2) / (seen + 2)

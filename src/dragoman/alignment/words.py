@@ -1,0 +1,256 @@
+"""The default word aligner: two HMMs trained to agree (Liang et al. 2006).
+
+Links are `source index << 16 | target index`, sorted, one row a sentence pair.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from dragoman.alignment.hmm import FARTHEST, Scratch, emissions, posteriors
+from dragoman.alignment.lexicon import LINKED, SOURCE, STEM, TARGET, Lexicon, count_link, count_tokens, single
+from dragoman.kernels.jit import hot, inline, kernel
+from dragoman.kernels.ragged import Array, Ragged, with_room
+from dragoman.kernels.tables import COUNT, add, new_table, pair, table_with_room
+from dragoman.kernels.threads import in_order
+from dragoman.progress import Progress, silent
+
+P = np.array([5.0, 3.0, 0.2, 0.0, 2.0, 0.3, 0.3, 0.02, 0.0, 0.5, 1.0, 0.01, 1.0, 0.5, 0.3, 2, 6, 0.5, 0.3, 0.5], np.float32)
+_BLOCK_CELLS = 200_000
+
+
+class Side(NamedTuple):
+    """One language's half of a corpus."""
+
+    tokens: Ragged
+    signs: Array  # [token, column]
+
+
+class Aligner(NamedTuple):
+    lexicon: Lexicon
+    jumps: Array  # [side, FARTHEST + jump]
+
+
+class Beliefs(NamedTuple):
+    """The likelier links of some pairs, with their probabilities."""
+
+    links: Array
+    starts: Array
+    mass: Array
+
+
+def _gentle_jumps(decay: float) -> Array:
+    return np.tile(decay ** np.abs(np.arange(-FARTHEST, FARTHEST + 1) - 1), (2, 1)).astype(np.float32)
+
+
+def train_aligner(source: Side, target: Side, jobs: int = 1, progress: Progress = silent) -> tuple[Aligner, Ragged]:
+    """Train on pairs with no empty side, and return their links too."""
+    cells = np.cumsum(source.tokens.lengths * target.tokens.lengths)
+    cuts = np.flatnonzero(np.diff(cells // _BLOCK_CELLS, prepend=-1))
+    blocks = [
+        tuple(side.tokens.starts[first : last + 1] for side in (source, target))
+        for first, last in zip(cuts, [*cuts[1:], len(cells)], strict=False)
+    ]
+
+    def signs(number: int) -> tuple[Array, Array, Array, Array]:
+        f, e = blocks[number]
+        return (
+            source.signs[source.tokens.values[f[0] : f[-1]]],
+            f - f[0],
+            target.signs[target.tokens.values[e[0] : e[-1]]],
+            e - e[0],
+        )
+
+    seen = new_table(2 * (len(source.signs) + len(target.signs)) + 2, COUNT)
+    seen_keys = 0
+    for number, side in enumerate((source, target)):
+        amounts = np.bincount(side.tokens.values, minlength=len(side.signs)).astype(np.float32)
+        seen_keys += count_tokens(seen, number, side.signs[amounts > 0], amounts[amounts > 0])
+
+    table, keys = seen.copy(), seen_keys
+    for number in range(len(blocks)):
+        f, e = blocks[number]
+        table = table_with_room(table, keys + int((np.diff(f) + 1) @ (np.diff(e) + 1)))
+        keys += _count_meetings(table, *signs(number))
+
+    aligner = Aligner(Lexicon.of(table), _gentle_jumps(0.97))
+    beliefs = [Beliefs(*Ragged.of([]), np.zeros(0, np.float32))] * len(blocks)
+    rounds = int(P[16])
+    links = []
+
+    def expect(number: int) -> tuple[Beliefs, Ragged, Array]:
+        block = signs(number)
+        pairs, room = len(block[1]) - 1, 8 * (len(block[0]) + len(block[2]))
+        fresh = Beliefs(np.empty(room, np.int32), np.zeros(pairs + 1, np.int64), np.empty(room, np.float32))
+        chosen = Ragged(np.empty(room, np.int32), np.zeros(pairs + 1, np.int64))
+        jumps = np.zeros_like(aligner.jumps)
+        scratch = Scratch.for_length(int(max(np.diff(block[1]).max(), np.diff(block[3]).max())), P)
+        _expect(aligner, *block, beliefs[number], fresh, chosen, turn == rounds - 1, jumps, scratch)
+        used = fresh.starts[-1]
+        fresh = Beliefs(fresh.links[:used].copy(), fresh.starts, fresh.mass[:used].copy())
+        return fresh, Ragged(chosen.values[: chosen.starts[-1]].copy(), chosen.starts), jumps
+
+    for turn in range(rounds if blocks else 0):
+        table, keys, links = seen.copy(), seen_keys, []
+        jumps = _gentle_jumps(0.7) * 5 + 0.05
+        for number, (fresh, chosen, block_jumps) in enumerate(in_order(expect, range(len(blocks)), jobs)):
+            progress("Aligning words", turn * len(blocks) + number + 1, rounds * len(blocks))
+            beliefs[number] = fresh
+            links.append(chosen)
+            jumps += block_jumps
+            table = table_with_room(table, keys + 6 * len(fresh.links))
+            keys += count_beliefs(table, *signs(number), fresh)
+        jumps[:, [0, -1]] = jumps[:, [1, -2]]
+        jumps = jumps / jumps.sum(axis=1, keepdims=True)
+        jumps = (1 - P[19]*.1) * jumps + P[19]*.1 / 20
+        aligner = Aligner(Lexicon.of(table), jumps.astype(np.float32) if turn + 1 >= P[15] else aligner.jumps)
+    if not blocks:
+        aligner = Aligner(aligner.lexicon, _gentle_jumps(0.6) + np.float32(0.02))
+    return aligner, Ragged.joined(links)
+
+
+def align_pair(aligner: Aligner, source: Array, target: Array) -> tuple[Array, Array]:
+    """The links of a new pair, given its signs, and the probability of each."""
+    scratch = Scratch.for_length(max(len(source), len(target)), P)
+    links = np.empty(8 * (len(source) + len(target)), np.int32)
+    links = links[: _align_new(aligner, source, target, links, scratch)]
+    i, j = links >> 16, links & 0xFFFF
+    return links, (scratch.links[SOURCE, i, j] + scratch.links[TARGET, j, i]) / 2
+
+
+@hot
+def _align_new(aligner: Aligner, source: Array, target: Array, links: Array, room: Scratch) -> int:
+    _infer(aligner, source, target, 0.0, False, room)
+    return _choose_links(len(source), len(target), links, room)
+
+
+@inline
+def _infer(aligner: Aligner, source: Array, target: Array, counted: float, stems_only: bool, room: Scratch) -> None:
+    emissions(aligner.lexicon, source, target, counted, stems_only, room)
+    posteriors(aligner.jumps, np.int64(SOURCE), len(source), len(target), room)
+    posteriors(aligner.jumps, np.int64(TARGET), len(target), len(source), room)
+
+
+@hot
+def _count_meetings(table: Array, source: Array, source_starts: Array, target: Array, target_starts: Array) -> int:
+    """The first guess: every stem of a pair is equally linked to every stem of its other side."""
+    fresh = 0
+    for n in range(len(source_starts) - 1):
+        f = source[source_starts[n] : source_starts[n + 1]]
+        e = target[target_starts[n] : target_starts[n + 1]]
+        mass = np.float32(1 / max(len(f), len(e)))
+        for j in range(len(e)):
+            fresh += add(table, single(TARGET, LINKED, e[j, STEM]), mass * len(f))
+        for i in range(len(f)):
+            fresh += add(table, single(SOURCE, LINKED, f[i, STEM]), mass * len(e))
+            for j in range(len(e)):
+                fresh += add(table, pair(f[i, STEM], e[j, STEM]), mass)
+    return fresh
+
+
+@hot
+def count_beliefs(
+    table: Array, source: Array, source_starts: Array, target: Array, target_starts: Array, beliefs: Beliefs
+) -> int:
+    fresh = 0
+    for n in range(len(source_starts) - 1):
+        for at in range(beliefs.starts[n], beliefs.starts[n + 1]):
+            i, j = beliefs.links[at] >> 16, beliefs.links[at] & 0xFFFF
+            fresh += count_link(table, source[source_starts[n] + i], target[target_starts[n] + j], beliefs.mass[at])
+    return fresh
+
+
+@hot
+def _expect(
+    aligner: Aligner,
+    source: Array,
+    source_starts: Array,
+    target: Array,
+    target_starts: Array,
+    old: Beliefs,
+    new: Beliefs,
+    chosen: Ragged,
+    choosing: bool,
+    jumps: Array,
+    room: Scratch,
+) -> None:
+    first_round = len(old.starts) == 1
+    used = 0
+    for n in range(len(source_starts) - 1):
+        f = source[source_starts[n] : source_starts[n + 1]]
+        e = target[target_starts[n] : target_starts[n + 1]]
+        for i in range(len(f)):
+            room.own[i, : len(e)] = 1 / max(len(f), len(e)) if first_round else 0.0
+        if not first_round:
+            for at in range(old.starts[n], old.starts[n + 1]):
+                room.own[old.links[at] >> 16, old.links[at] & 0xFFFF] = old.mass[at]
+        _infer(aligner, f, e, 1.0, first_round, room)
+
+        limit = used + 8 * (len(f) + len(e))
+        for i in range(len(f)):
+            for j in range(len(e)):
+                a, b = room.links[SOURCE, i, j], room.links[TARGET, j, i]
+                mass = room.P[12] * a * b + (1 - room.P[12]) * np.sqrt(a * b)
+                if mass > room.P[7] and used < limit:
+                    new.links[used], new.mass[used] = i << 16 | j, mass
+                    used += 1
+        new.starts[n + 1] = used
+        _count_jumps(SOURCE, len(f), len(e), jumps, room)
+        _count_jumps(TARGET, len(e), len(f), jumps, room)
+        if choosing:
+            start = chosen.starts[n]
+            chosen.starts[n + 1] = start + _choose_links(len(f), len(e), chosen.values[start:], room)
+
+
+@inline
+def _count_jumps(side: int, words: int, positions: int, jumps: Array, room: Scratch) -> None:
+    """Count the jumps between each word's likeliest position, which costs far less than their expectation."""
+    last, last_mass = -1, 1.0
+    for j in range(words):
+        best, total = 0, 0.0
+        for i in range(positions):
+            total += room.links[side, j, i]
+            if room.links[side, j, i] > room.links[side, j, best]:
+                best = i
+        if total > 0.5:
+            mass = room.links[side, j, best]
+            jumps[side, FARTHEST + min(max(best - last, -FARTHEST), FARTHEST)] += mass * last_mass
+            last, last_mass = best, mass
+
+
+@hot
+def _choose_links(sources: int, targets: int, links: Array, room: Scratch) -> int:
+    """Keep the links that both directions believe, and grow them by neighbours that one believes."""
+    P = room.P
+    kept = room.own
+    covered = room.lines
+    covered[0, :sources] = 0.0
+    covered[1, :targets] = 0.0
+    for i in range(sources):
+        for j in range(targets):
+            kept[i, j] = np.sqrt(room.links[SOURCE, i, j] * room.links[TARGET, j, i]) > P[14]
+            covered[0, i] += kept[i, j]
+            covered[1, j] += kept[i, j]
+    for turn in range(3):
+        for i in range(sources):
+            for j in range(targets):
+                a, b = room.links[SOURCE, i, j], room.links[TARGET, j, i]
+                if kept[i, j] or max(a, b) < P[13]:
+                    continue
+                if turn == 2:
+                    grows = covered[0, i] == 0 and covered[1, j] == 0 and a + b > 2 * P[18]
+                else:
+                    grows = (
+                        covered[0, i] == 0 and a > P[17] and ((i > 0 and kept[i - 1, j] > 0) or (i + 1 < sources and kept[i + 1, j] > 0))
+                    ) or (
+                        covered[1, j] == 0 and b > P[17] and ((j > 0 and kept[i, j - 1] > 0) or (j + 1 < targets and kept[i, j + 1] > 0))
+                    )
+                if grows:
+                    kept[i, j] = covered[0, i] = covered[1, j] = 1.0
+    used = 0
+    for i in range(sources):
+        for j in range(targets):
+            if kept[i, j] and used < 8 * (sources + targets):
+                links[used] = i << 16 | j
+                used += 1
+    return used

@@ -1,0 +1,199 @@
+"""Reading translations off the search graph: the best distinct ones, or a sample."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from dragoman.kernels.jit import hot, inline, kernel
+from dragoman.kernels.ragged import Array, Ragged
+from dragoman.kernels.tables import INDEX, add, extend
+from dragoman.search import features as f
+from dragoman.search.beam import Graph
+from dragoman.search.inputs import LONGEST, Fluency
+from dragoman.search.moves import Order, score_fluency, score_move
+from dragoman.search.options import Options
+
+# One of a node's best distinct ways from the start.
+_WAY = np.dtype(
+    [
+        ("text", np.int64),  # a hash of its words
+        ("score", np.float32),
+        ("arc", np.int32),
+        ("before", np.int32),  # the way to that arc's node
+        ("next", np.int32),  # the node's next best way
+    ]
+)
+_UNKNOWN, _NONE = -1, -2
+
+
+class Paths(NamedTuple):
+    """Translations as rows of arcs, last arc first."""
+
+    arcs: Ragged
+    scores: Array
+
+    @staticmethod
+    def new(size: int) -> "Paths":
+        return Paths(Ragged(np.empty(size * LONGEST, np.int32), np.zeros(size + 1, np.int64)), np.empty(size, np.float32))
+
+
+@inline
+def _text_after(options: Options, option: int, text: int) -> int:
+    if option >= 0:
+        record = options.records[option]
+        for at in range(record["first"], record["first"] + record["length"]):
+            text = extend(text, options.words[at]["literal"])
+    return text
+
+
+@kernel
+def best_paths(graph: Graph, options: Options, goal: int, wanted: int, paths: Paths) -> int:
+    """The best paths that differ in their words, found lazily (Huang and Chiang 2005). Returns their number."""
+    most = min(wanted * LONGEST * 8, 1 << 22) if wanted > 1 else LONGEST + 3
+    ways = np.empty(most, _WAY)
+    seen = np.zeros(2 * most, INDEX)
+    first_way = np.full(goal + 1, _UNKNOWN, np.int32)
+    last_way = np.full(goal + 1, _UNKNOWN, np.int32)
+    taken = np.full(graph.nodes[goal]["arcs"] + 1, _UNKNOWN, np.int32)  # the last way that each arc has extended
+    waiting = np.empty(LONGEST + 3, np.int32)
+    start = ways[0]
+    start["text"], start["score"], start["arc"], start["next"] = 1, 0.0, -1, _NONE
+    first_way[0], used, found = 0, 1, 0
+
+    while found < wanted and used < most:
+        waiting[0], depth = goal, 1
+        while depth > 0 and used < most:
+            node = waiting[depth - 1]
+            best, best_way, best_score, blocked = -1, _UNKNOWN, -np.inf, -1
+            at = graph.nodes[node]["arcs"]
+            while at >= 0 and blocked < 0:
+                arc = graph.arcs[at]
+                way = first_way[arc["node"]] if taken[at] == _UNKNOWN else ways[taken[at]]["next"]
+                if way == _UNKNOWN and taken[at] != _UNKNOWN:
+                    blocked = arc["node"]
+                elif way != _NONE:
+                    score = (graph.nodes[arc["node"]]["score"] if way == _UNKNOWN else ways[way]["score"]) + arc["gain"]
+                    if score > best_score:
+                        best, best_way, best_score = at, way, score
+                at = arc["next"]
+            if blocked < 0 and best >= 0 and best_way == _UNKNOWN:
+                blocked = graph.arcs[best]["node"]
+            if blocked >= 0:
+                waiting[depth], depth = blocked, depth + 1
+                continue
+
+            fresh = _NONE
+            if best >= 0:
+                taken[best] = best_way
+                text = _text_after(options, graph.arcs[best]["option"], ways[best_way]["text"])
+                if not add(seen, extend(text, node), 1):
+                    continue
+                fresh, made, used = used, ways[used], used + 1
+                made["text"], made["score"], made["arc"] = text, best_score, best
+                made["before"], made["next"] = best_way, _UNKNOWN
+            if last_way[node] == _UNKNOWN:
+                first_way[node] = fresh
+            else:
+                ways[last_way[node]]["next"] = fresh
+            last_way[node], depth = fresh, depth - 1
+
+        if depth > 0 or last_way[goal] == _NONE:
+            break
+        end, way = paths.arcs.starts[found], ways[last_way[goal]]["before"]
+        while way != 0:
+            paths.arcs.values[end], end, way = ways[way]["arc"], end + 1, ways[way]["before"]
+        paths.scores[found], paths.arcs.starts[found + 1] = ways[last_way[goal]]["score"], end
+        found += 1
+    return found
+
+
+@kernel
+def sample_paths(graph: Graph, options: Options, goal: int, sharpness: float, paths: Paths, shares: Array) -> int:
+    """The best path, then paths drawn with odds exp(sharpness × score). Equal texts are merged, and
+    `shares` gets how often each was drawn. Returns their number."""
+    inside = np.zeros(goal + 1)
+    chances = np.empty(graph.nodes[goal]["arcs"] + 1)
+    for node in range(1, goal + 1):
+        # Relative to the node's best path, so that nothing overflows.
+        at = graph.nodes[node]["arcs"]
+        while at >= 0:
+            arc = graph.arcs[at]
+            lag = graph.nodes[arc["node"]]["score"] + arc["gain"] - graph.nodes[node]["score"]
+            chances[at] = np.exp(sharpness * lag) * (inside[arc["node"]] if arc["node"] else 1.0)
+            inside[node] += chances[at]
+            at = arc["next"]
+
+    texts = np.empty(len(shares), np.int64)
+    found, luck = 0, 0
+    shares[:] = 0
+    for draw in range(len(shares)):
+        node, first, end, score = goal, paths.arcs.starts[found], paths.arcs.starts[found], 0.0
+        while node != 0:
+            luck = extend(luck, draw)
+            rest = (luck >> 20 & 0xFFFFFF) / 0x1000000 * inside[node]
+            chosen = at = graph.nodes[node]["arcs"]
+            while at >= 0 and (draw == 0 or rest >= 0):
+                arc = graph.arcs[at]
+                if draw > 0 or graph.nodes[arc["node"]]["score"] + arc["gain"] >= graph.nodes[node]["score"]:
+                    chosen = at
+                rest, at = rest - chances[at], arc["next"]
+            if node != goal:
+                paths.arcs.values[end], end = chosen, end + 1
+            node, score = graph.arcs[chosen]["node"], score + graph.arcs[chosen]["gain"]
+        text = 1
+        for at in range(end - 1, first - 1, -1):
+            text = _text_after(options, graph.arcs[paths.arcs.values[at]]["option"], text)
+        same = 0
+        while same < found and texts[same] != text:
+            same += 1
+        shares[same] += 1 / len(shares)
+        if same == found:
+            texts[found], paths.scores[found], paths.arcs.starts[found + 1] = text, score, end
+            found += 1
+    return found
+
+
+@hot
+def spell(graph: Graph, options: Options, paths: Ragged, texts: Ragged) -> None:
+    """Write each path's words, as literals. With no room for values, only measure."""
+    end = 0
+    for n in range(len(paths.starts) - 1):
+        for step in range(paths.starts[n + 1] - 1, paths.starts[n] - 1, -1):
+            option = options.records[graph.arcs[paths.values[step]]["option"]]
+            if len(texts.values):
+                for j in range(option["length"]):
+                    texts.values[end + j] = options.words[option["first"] + j]["literal"]
+            end += option["length"]
+        texts.starts[n + 1] = end
+
+
+@hot
+def path_features(
+    fluency: Fluency,
+    graph: Graph,
+    options: Options,
+    order: Order,
+    closes: bool,
+    paths: Ragged,
+    rows: Array,
+    memo: Array,
+    totals: Array,
+) -> None:
+    """Sum each path's features into `totals`. `rows`, zero at first, finds an arc's in `memo`."""
+    used = 1
+    for n in range(len(paths.starts) - 1):
+        for at in paths.values[paths.starts[n] : paths.starts[n + 1]]:
+            if rows[at] == 0:
+                rows[at], values, used = used, memo[used], used + 1
+                arc = graph.arcs[at]
+                option, group = options.records[arc["option"]], graph.groups[graph.nodes[arc["node"]]["group"]]
+                for feature in range(f.COUNT):
+                    values[feature] = options.values[arc["option"], feature]
+                start, end, free = option["start"], option["end"], group["free"]
+                orientation = score_move(order, free, group["after"], group["jump_total"], start, end, values)
+                values[f.ORIENTATION + orientation] = option["orientations"][orientation]
+                words = options.words[option["first"] : option["first"] + option["length"]]
+                closing = closes and free == (1 << end) - (1 << start)
+                score_fluency(fluency, words, closing, graph.states[arc["node"]], options.states[1], values)
+            for feature in range(f.COUNT):
+                totals[n, feature] += memo[rows[at], feature]

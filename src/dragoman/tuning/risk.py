@@ -1,0 +1,99 @@
+"""Minimum risk training (Smith and Eisner 2006): climb the BLEU of the expected statistics.
+
+The objective is smooth, so dozens of weights can be tuned on a few hundred sentences, and a penalty
+for leaving the old weights keeps a few sentences from doing harm.
+"""
+
+import numpy as np
+
+from dragoman.kernels.jit import hot
+from dragoman.kernels.ragged import Array
+from dragoman.tuning.bleu import ORDERS, PROPOSED, REFERENCE, STATISTICS
+from dragoman.tuning.lists import Lists
+
+_SOFTNESS = 0.01  # rounds the brevity penalty's corner
+_SMOOTHING = 2.0  # n-grams added to both sides of each precision
+LENGTH = [1.0]
+
+
+def minimise_risk(lists: Lists, weights: Array, tunable: Array, caution: float, steps: int) -> Array:
+    """New weights. `caution` is what a change costs, in units of one sentence's log BLEU, if it
+    moves the alternatives' scores by 1."""
+    from scipy.optimize import minimize
+
+    sentences = len(lists.starts) - 1
+    chances = np.empty(len(lists.bias), np.float32)
+    spread = np.zeros(len(weights))
+    _spread(lists, spread)
+    # Features that rarely differ get no larger steps than common ones.
+    scale = tunable / np.sqrt(spread / sentences + 0.1)
+
+    def loss(change: Array) -> tuple[float, Array]:
+        totals, gradient = np.zeros(STATISTICS), np.zeros(len(weights), np.float32)
+        _expect(lists, (weights + change * scale).astype(np.float32), chances, totals)
+        value, slopes = _log_bleu(totals)
+        _gradient(lists, chances, (slopes * sentences).astype(np.float32), gradient)
+        return caution / 2 * change @ change - sentences * value, caution * change - gradient * scale
+
+    found = minimize(loss, np.zeros(len(weights)), jac=True, method="L-BFGS-B", options={"maxfun": steps, "maxiter": steps})
+    return (weights + found.x * scale).astype(np.float32)  # type: ignore[no-any-return]
+
+
+def _log_bleu(totals: Array) -> tuple[float, Array]:
+    """The value, and its slope along each statistic."""
+    counts = totals[:REFERENCE] + _SMOOTHING
+    signs = np.repeat([1, -1], ORDERS) / ORDERS
+    ratio = LENGTH[0] * totals[REFERENCE] / counts[PROPOSED]
+    shortfall = np.logaddexp(0, (ratio - 1) / _SOFTNESS)
+    pull = 1 - np.exp(-shortfall)
+    slopes = np.append(signs / counts, -pull * LENGTH[0] / counts[PROPOSED])
+    slopes[PROPOSED] += pull * ratio / counts[PROPOSED]
+    return signs @ np.log(counts) - _SOFTNESS * shortfall, slopes
+
+
+@hot
+def _spread(lists: Lists, spread: Array) -> None:
+    """Sum each feature's mean squared difference from a sentence's first alternative."""
+    for n in range(len(lists.starts) - 1):
+        first, stop = lists.starts[n], lists.starts[n + 1]
+        share = 1 / (stop - first)
+        for row in range(first, stop):
+            for k in range(len(spread)):
+                spread[k] += share * (lists.features[row, k] - lists.features[first, k]) ** 2
+
+
+@hot
+def _expect(lists: Lists, weights: Array, chances: Array, totals: Array) -> None:
+    for n in range(len(lists.starts) - 1):
+        first, stop = lists.starts[n], lists.starts[n + 1]
+        best = np.float32(-1e30)
+        for row in range(first, stop):
+            score = lists.bias[row]
+            for k in range(len(weights)):
+                score += lists.features[row, k] * weights[k]
+            chances[row], best = score, max(best, score)
+        total = np.float32(0.0)
+        for row in range(first, stop):
+            chances[row] = np.exp(max(chances[row] - best, np.float32(-40.0)))
+            total += chances[row]
+        for row in range(first, stop):
+            chances[row] /= total
+            for k in range(STATISTICS):
+                totals[k] += chances[row] * lists.statistics[row, k]
+
+
+@hot
+def _gradient(lists: Lists, chances: Array, slopes: Array, gradient: Array) -> None:
+    for n in range(len(lists.starts) - 1):
+        first, stop = lists.starts[n], lists.starts[n + 1]
+        mean = np.float32(0.0)
+        for row in range(first, stop):
+            for k in range(STATISTICS):
+                mean += chances[row] * slopes[k] * lists.statistics[row, k]
+        for row in range(first, stop):
+            gain = -mean
+            for k in range(STATISTICS):
+                gain += slopes[k] * lists.statistics[row, k]
+            gain *= chances[row]
+            for k in range(len(gradient)):
+                gradient[k] += gain * lists.features[row, k]
