@@ -90,8 +90,12 @@ def emissions(
                 if together > 0:  # words cannot have met unless their stems have
                     together = count(lexicon, pair(source[i, level], target[j, level])) - room.own[i, j]
                     together = max(together, np.float32(0.0))
-                to_source = together * f[_RARITY + level, i] * e[_SHARE + level, j] + e[_PRIOR + level, j] * to_source
-                to_target = together * e[_RARITY + level, j] * f[_SHARE + level, i] + f[_PRIOR + level, i] * to_target
+                to_source = (
+                    together * f[_RARITY + level, i] * e[_SHARE + level, j] + e[_PRIOR + level, j] * to_source
+                )
+                to_target = (
+                    together * e[_RARITY + level, j] * f[_SHARE + level, i] + f[_PRIOR + level, i] * to_target
+                )
                 if stems_only:
                     break
             if source[i, LITERAL] == target[j, LITERAL]:

@@ -10,8 +10,8 @@ from typing import NamedTuple
 import numpy as np
 
 from dragoman.kernels.jit import hot, inline
-from dragoman.kernels.ragged import Array
-from dragoman.kernels.tables import COUNT, add, lookup, new_table, pair
+from dragoman.kernels.ragged import Array, Ragged
+from dragoman.kernels.tables import COUNT, add, lookup, new_table, pair, table_with_room
 from dragoman.text.keys import NUMBER
 from dragoman.text.numbers import digits
 
@@ -22,6 +22,7 @@ SEEN, LINKED = 0, 1  # what is counted of a single word
 EVERY_WORD = 0  # the sign under which a side's tokens are all counted
 
 _STEM_LETTERS = 4
+_BLOCK_PAIRS = 500
 _STEM_WEIGHT = 2.0  # how many of a word's own occurrences its stem is worth
 
 
@@ -88,12 +89,50 @@ def count_link(table: Array, source: Array, target: Array, mass: float) -> int:
     return fresh
 
 
+def count_pairs(
+    table: Array,
+    keys: int,
+    source: Ragged,
+    source_signs: Array,
+    target: Ragged,
+    target_signs: Array,
+    links: Ragged,
+    amount: int,
+) -> tuple[Array, int]:
+    """Count aligned pairs, whose values are rows of signs, in a table of `keys` keys. Returns both anew."""
+    for side, (text, signs) in enumerate([(source, source_signs), (target, target_signs)]):
+        amounts = np.bincount(text.values, minlength=len(signs)).astype(np.float32)
+        table = table_with_room(table, keys + 2 * len(signs) + 1)
+        keys += count_tokens(table, side, signs, amount * amounts)
+    for first in range(0, links.rows, _BLOCK_PAIRS):
+        last = min(first + _BLOCK_PAIRS, links.rows)
+        table = table_with_room(table, keys + 6 * int(links.starts[last] - links.starts[first]))
+        keys += _count_links(
+            table, source, source_signs, target, target_signs, links, first, last, float(amount)
+        )
+    return table, keys
+
+
 @hot
-def count_links(table: Array, source: Array, target: Array, links: Array, amount: float) -> int:
-    """Count one pair's links, given its tokens' signs. Returns the number of new keys."""
+def _count_links(
+    table: Array,
+    source: Ragged,
+    source_signs: Array,
+    target: Ragged,
+    target_signs: Array,
+    links: Ragged,
+    first: int,
+    last: int,
+    amount: float,
+) -> int:
     fresh = 0
-    for link in links:
-        fresh += count_link(table, source[link >> 16], target[link & 0xFFFF], amount)
+    for n in range(first, last):
+        for link in links.values[links.starts[n] : links.starts[n + 1]]:
+            f, e = (
+                source.values[source.starts[n] + (link >> 16)],
+                target.values[target.starts[n] + (link & 0xFFFF)],
+            )
+            fresh += count_link(table, source_signs[f], target_signs[e], amount)
     return fresh
 
 
@@ -104,8 +143,14 @@ def translation(lexicon: Lexicon, source: Array, target: Array) -> tuple[float, 
     if stems <= 0:
         return 0.0, 0.0
     words = count(lexicon, pair(source[WORD], target[WORD]))
-    f, f_stem = count(lexicon, single(SOURCE, SEEN, source[WORD])), count(lexicon, single(SOURCE, SEEN, source[STEM]))
-    e, e_stem = count(lexicon, single(TARGET, SEEN, target[WORD])), count(lexicon, single(TARGET, SEEN, target[STEM]))
+    f, f_stem = (
+        count(lexicon, single(SOURCE, SEEN, source[WORD])),
+        count(lexicon, single(SOURCE, SEEN, source[STEM])),
+    )
+    e, e_stem = (
+        count(lexicon, single(TARGET, SEEN, target[WORD])),
+        count(lexicon, single(TARGET, SEEN, target[STEM])),
+    )
     shared = _STEM_WEIGHT * stems / ((f_stem + 1) * (e_stem + 1))
     return (words + shared * e) / (f + _STEM_WEIGHT), (words + shared * f) / (e + _STEM_WEIGHT)
 

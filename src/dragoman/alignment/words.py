@@ -15,7 +15,10 @@ from dragoman.kernels.tables import COUNT, add, new_table, pair, table_with_room
 from dragoman.kernels.threads import in_order
 from dragoman.progress import Progress, silent
 
-P = np.array([5.0, 3.0, 0.2, 0.0, 2.0, 0.3, 0.3, 0.02, 0.0, 0.5, 1.0, 0.01, 1.0, 0.5, 0.3, 2, 6, 0.5, 0.3, 0.5], np.float32)
+P = np.array(
+    [5.0, 3.0, 0.2, 0.0, 2.0, 0.3, 0.3, 0.02, 0.0, 0.5, 1.0, 0.01, 1.0, 0.5, 0.3, 2, 6, 0.5, 0.3, 0.5],
+    np.float32,
+)
 _BLOCK_CELLS = 200_000
 
 
@@ -43,7 +46,9 @@ def _gentle_jumps(decay: float) -> Array:
     return np.tile(decay ** np.abs(np.arange(-FARTHEST, FARTHEST + 1) - 1), (2, 1)).astype(np.float32)
 
 
-def train_aligner(source: Side, target: Side, jobs: int = 1, progress: Progress = silent) -> tuple[Aligner, Ragged]:
+def train_aligner(
+    source: Side, target: Side, jobs: int = 1, progress: Progress = silent
+) -> tuple[Aligner, Ragged]:
     """Train on pairs with no empty side, and return their links too."""
     cells = np.cumsum(source.tokens.lengths * target.tokens.lengths)
     cuts = np.flatnonzero(np.diff(cells // _BLOCK_CELLS, prepend=-1))
@@ -102,7 +107,7 @@ def train_aligner(source: Side, target: Side, jobs: int = 1, progress: Progress 
             keys += count_beliefs(table, *signs(number), fresh)
         jumps[:, [0, -1]] = jumps[:, [1, -2]]
         jumps = jumps / jumps.sum(axis=1, keepdims=True)
-        jumps = (1 - P[19]*.1) * jumps + P[19]*.1 / 20
+        jumps = (1 - P[19] * 0.1) * jumps + P[19] * 0.1 / 20
         aligner = Aligner(Lexicon.of(table), jumps.astype(np.float32) if turn + 1 >= P[15] else aligner.jumps)
     if not blocks:
         aligner = Aligner(aligner.lexicon, _gentle_jumps(0.6) + np.float32(0.02))
@@ -125,14 +130,18 @@ def _align_new(aligner: Aligner, source: Array, target: Array, links: Array, roo
 
 
 @inline
-def _infer(aligner: Aligner, source: Array, target: Array, counted: float, stems_only: bool, room: Scratch) -> None:
+def _infer(
+    aligner: Aligner, source: Array, target: Array, counted: float, stems_only: bool, room: Scratch
+) -> None:
     emissions(aligner.lexicon, source, target, counted, stems_only, room)
     posteriors(aligner.jumps, np.int64(SOURCE), len(source), len(target), room)
     posteriors(aligner.jumps, np.int64(TARGET), len(target), len(source), room)
 
 
 @hot
-def _count_meetings(table: Array, source: Array, source_starts: Array, target: Array, target_starts: Array) -> int:
+def _count_meetings(
+    table: Array, source: Array, source_starts: Array, target: Array, target_starts: Array
+) -> int:
     """The first guess: every stem of a pair is equally linked to every stem of its other side."""
     fresh = 0
     for n in range(len(source_starts) - 1):
@@ -156,7 +165,9 @@ def count_beliefs(
     for n in range(len(source_starts) - 1):
         for at in range(beliefs.starts[n], beliefs.starts[n + 1]):
             i, j = beliefs.links[at] >> 16, beliefs.links[at] & 0xFFFF
-            fresh += count_link(table, source[source_starts[n] + i], target[target_starts[n] + j], beliefs.mass[at])
+            fresh += count_link(
+                table, source[source_starts[n] + i], target[target_starts[n] + j], beliefs.mass[at]
+            )
     return fresh
 
 
@@ -241,9 +252,13 @@ def _choose_links(sources: int, targets: int, links: Array, room: Scratch) -> in
                     grows = covered[0, i] == 0 and covered[1, j] == 0 and a + b > 2 * P[18]
                 else:
                     grows = (
-                        covered[0, i] == 0 and a > P[17] and ((i > 0 and kept[i - 1, j] > 0) or (i + 1 < sources and kept[i + 1, j] > 0))
+                        covered[0, i] == 0
+                        and a > P[17]
+                        and ((i > 0 and kept[i - 1, j] > 0) or (i + 1 < sources and kept[i + 1, j] > 0))
                     ) or (
-                        covered[1, j] == 0 and b > P[17] and ((j > 0 and kept[i, j - 1] > 0) or (j + 1 < targets and kept[i, j + 1] > 0))
+                        covered[1, j] == 0
+                        and b > P[17]
+                        and ((j > 0 and kept[i, j - 1] > 0) or (j + 1 < targets and kept[i, j + 1] > 0))
                     )
                 if grows:
                     kept[i, j] = covered[0, i] = covered[1, j] = 1.0

@@ -105,10 +105,20 @@ class _Announcer(event.Listener):
 event.register("numba:compile", _Announcer())  # type: ignore[no-untyped-call]
 
 
+def _widened(kind: Any) -> Any:
+    kind = numba.types.unliteral(kind)  # type: ignore[no-untyped-call]
+    return numba.int64 if isinstance(kind, numba.types.Integer) and kind != numba.uint64 else kind
+
+
 def _compile(function: F, *, cached: bool, **options: Any) -> F:
     compiled = cast(Any, numba.njit)(error_model="numpy", no_cfunc_wrapper=True, **options)(function)
-    if cached and compiled is not function:
+    if compiled is function:  # NUMBA_DISABLE_JIT
+        return function
+    if cached:
         compiled._cache = _Cache(function)  # type: ignore[no-untyped-call]
+    # Numba would compile a callee anew for each constant, and each width of integer, that it is given.
+    template = compiled.get_call_template
+    compiled.get_call_template = lambda args, keywords: template([*map(_widened, args)], keywords)
     return cast(F, compiled)
 
 
@@ -139,6 +149,6 @@ def lowest_bit(bits: int) -> int:
     return (int(bits) & -int(bits)).bit_length() - 1
 
 
-@overload(lowest_bit, inline="always")  # type: ignore[no-untyped-call, untyped-decorator]
+@overload(lowest_bit, strict=False)  # type: ignore[no-untyped-call, untyped-decorator]
 def _lowest_bit(bits: Any) -> Any:
     return lambda bits: numbers.trailing_zeros(bits)  # type: ignore[call-arg]

@@ -71,7 +71,9 @@ def _count_counts(nodes: Array, spectrum: Array) -> None:
 
 
 @hot
-def _estimate(nodes: Array, discounts: Array, state_of: Array, probability: Array, model: LanguageModel) -> None:
+def _estimate(
+    nodes: Array, discounts: Array, state_of: Array, probability: Array, model: LanguageModel
+) -> None:
     states = model.states
     first = START_NODE + 1
     for n in range(first, len(nodes)):
@@ -89,8 +91,12 @@ def _estimate(nodes: Array, discounts: Array, state_of: Array, probability: Arra
         for n in range(first, len(nodes)):
             node = nodes[n]
             if node["length"] == length:
-                own = (node["count"] - discounts[length, min(node["count"], 3)]) / nodes[node["context"]]["total"]
-                probability[n] = own + states[state_of[node["context"]]]["backoff"] * probability[node["suffix"]]
+                own = (node["count"] - discounts[length, min(node["count"], 3)]) / nodes[node["context"]][
+                    "total"
+                ]
+                probability[n] = (
+                    own + states[state_of[node["context"]]]["backoff"] * probability[node["suffix"]]
+                )
 
     states[START_NODE]["word"] = nodes[START_NODE]["word"]
     for n in range(first, len(nodes)):

@@ -61,7 +61,12 @@ def _features(context: Array, first: int, second: int, size: int, slots: Array) 
     far += 8 * way
     a, b = first + 2, second + 2
     a_word, a_class, b_word, b_class = context[a, 0], context[a, 1], context[b, 0], context[b, 1]
-    before_a, after_a, before_b, after_b = context[a - 1, 1], context[a + 1, 1], context[b - 1, 1], context[b + 1, 1]
+    before_a, after_a, before_b, after_b = (
+        context[a - 1, 1],
+        context[a + 1, 1],
+        context[b - 1, 1],
+        context[b + 1, 1],
+    )
     slots[0] = _slot(size, 0, far, 0, 0)
     slots[1] = _slot(size, 1, far, a_class, 0)
     slots[2] = _slot(size, 2, far, b_class, 0)
@@ -101,7 +106,9 @@ def _step(weights: Array, squares: Array, model: int, slots: Array, gradient: fl
 
 
 @hot
-def score_order(weights: Array, context: Array, length: int, slots: Array, jumps: Array, swaps: Array) -> None:
+def score_order(
+    weights: Array, context: Array, length: int, slots: Array, jumps: Array, swaps: Array
+) -> None:
     """Fill `jumps[last + 1, next]` with odds, and `swaps[i, j]` with the summed log odds that the
     words before j overtake word i."""
     for first in range(-1, length):
@@ -164,5 +171,7 @@ def _train(
                         total += odds[i]
                 for i in range(length):
                     if odds[i] > 0:
-                        _step(weights, squares, JUMP, slots[i], (1.0 if i == chosen else 0.0) - odds[i] / total)
+                        _step(
+                            weights, squares, JUMP, slots[i], (1.0 if i == chosen else 0.0) - odds[i] / total
+                        )
             last, place[chosen] = chosen, np.inf

@@ -72,7 +72,9 @@ class PhraseTable(NamedTuple):
         progress: Progress = silent,
     ) -> "PhraseTable":
         shards = 2 * (1 + len(text.source.values) // (2 * _SHARD_WORDS))
-        targets = list(in_order(lambda shard: _count_targets(text, longest, shard, shards), range(shards), jobs))
+        targets = list(
+            in_order(lambda shard: _count_targets(text, longest, shard, shards), range(shards), jobs)
+        )
         starts = np.cumsum([0, *map(len, targets)])
         target_counts = np.concatenate(targets)
         del targets
@@ -80,7 +82,9 @@ class PhraseTable(NamedTuple):
         def compile_shard(shard: int) -> tuple[Array, Array]:
             heads, tallies = _tally(text, longest, shard, shards)
             entries = np.zeros(len(tallies), ENTRY)
-            used = _choose(text, lexicon, source_signs, target_signs, target_counts, starts, heads, tallies, entries)
+            used = _choose(
+                text, lexicon, source_signs, target_signs, target_counts, starts, heads, tallies, entries
+            )
             return heads, entries[:used].copy()
 
         parts, used = [], 0
@@ -118,7 +122,9 @@ def _count_targets(text: Bitext, longest: int, shard: int, shards: int) -> Array
     table, keys, sentence = new_table(len(text.source.values) * 2 // shards), 0, 0
     while sentence < text.source.rows:
         table = table_with_room(table, keys + 2 * len(found))
-        sentence, keys = _add_targets(text, longest, shard, shards, sentence, new_bounds(), found, table, keys)
+        sentence, keys = _add_targets(
+            text, longest, shard, shards, sentence, new_bounds(), found, table, keys
+        )
     repeated = table[table["value"] > 1]
     table = new_table(len(repeated))
     _insert(repeated, table)
@@ -127,7 +133,15 @@ def _count_targets(text: Bitext, longest: int, shard: int, shards: int) -> Array
 
 @hot
 def _add_targets(
-    text: Bitext, longest: int, shard: int, shards: int, sentence: int, bounds: Array, found: Array, table: Array, keys: int
+    text: Bitext,
+    longest: int,
+    shard: int,
+    shards: int,
+    sentence: int,
+    bounds: Array,
+    found: Array,
+    table: Array,
+    keys: int,
 ) -> tuple[int, int]:
     """Count from `sentence` until the table is nearly full. Returns the next sentence and the keys used."""
     while sentence < len(text.source.starts) - 1 and 3 * (keys + len(found)) < 2 * len(table):
@@ -148,12 +162,22 @@ def _tally(text: Bitext, longest: int, shard: int, shards: int) -> tuple[Array, 
     """A shard's source phrases, each the head of a chain of tallies. Tally 0 ends every chain."""
     found = _new_instances(longest)
     expected = len(text.source.values) * 2 // shards
-    heads, pairs, tallies = new_table(expected, SOURCE_PHRASE), new_table(expected), np.zeros(expected, _TALLY)
+    heads, pairs, tallies = (
+        new_table(expected, SOURCE_PHRASE),
+        new_table(expected),
+        np.zeros(expected, _TALLY),
+    )
     used, sentence = 1, 0
     while sentence < text.source.rows:
         most = used + 2 * len(found)
-        heads, pairs, tallies = table_with_room(heads, most), table_with_room(pairs, most), with_room(tallies, most)
-        sentence, used = _add_pairs(text, longest, shard, shards, sentence, new_bounds(), found, heads, pairs, tallies, used)
+        heads, pairs, tallies = (
+            table_with_room(heads, most),
+            table_with_room(pairs, most),
+            with_room(tallies, most),
+        )
+        sentence, used = _add_pairs(
+            text, longest, shard, shards, sentence, new_bounds(), found, heads, pairs, tallies, used
+        )
     return heads[heads["key"] != 0], tallies[:used]
 
 
@@ -187,7 +211,10 @@ def _add_pairs(
                 tally = tallies[used]
                 tally["target_key"], tally["target_at"] = instance["target_key"], instance["target_at"]
                 tally["source_at"] = text.source.starts[sentence] + instance["source_start"]
-                tally["source_start"], tally["source_length"] = instance["source_start"], instance["source_length"]
+                tally["source_start"], tally["source_length"] = (
+                    instance["source_start"],
+                    instance["source_length"],
+                )
                 tally["target_length"], tally["linked"] = instance["target_length"], instance["linked"]
                 tally["previous"], head["first"] = head["first"], used
                 used += 1
@@ -240,10 +267,16 @@ def _choose(
             if place < KEPT:
                 merits[place], kept = merit, min(kept + 1, KEPT)
                 entry = entries[used + place]
-                entry["target_at"], entry["count"], entry["target_count"] = tally["target_at"], count, target_count
+                entry["target_at"], entry["count"], entry["target_count"] = (
+                    tally["target_at"],
+                    count,
+                    target_count,
+                )
                 entry["lexical"][0], entry["lexical"][1] = forward * LEXICAL_SCALE, backward * LEXICAL_SCALE
                 for orientation in range(ORIENTATIONS):
-                    entry["orientations"][orientation] = tally["orientations"][orientation] * min(count, 255) // count
+                    entry["orientations"][orientation] = (
+                        tally["orientations"][orientation] * min(count, 255) // count
+                    )
                 entry["source_start"], entry["linked"] = tally["source_start"], tally["linked"]
                 entry["target_length"] = tally["target_length"]
         heads[h]["first"] = used

@@ -180,7 +180,9 @@ def allowed_starts(free: int, after: int, limits: Limits) -> int:
 
 
 @inline
-def _lay_grids(weights: Array, options: Options, order: Order, stack: int, limits: Limits, graph: Graph) -> int:
+def _lay_grids(
+    weights: Array, options: Options, order: Order, stack: int, limits: Limits, graph: Graph
+) -> int:
     """Put on the heap the first corner of each grid that leads into a stack. Returns their number."""
     corners, best = 0, _NEVER
     step = min(weights[f.DISTORTION], 0.0)
@@ -202,7 +204,9 @@ def _lay_grids(weights: Array, options: Options, order: Order, stack: int, limit
                 grid["future"] = grid["outlook"] = _future_of(rest, graph)
                 if rest & ((1 << start) - 1):
                     grid["outlook"] += step * (end - lowest_bit(rest)) - options.best[LONGEST - 1]
-                grid["orientation"] = score_move(order, free, after, group["jump_total"], start, end, graph.values)
+                grid["orientation"] = score_move(
+                    order, free, after, group["jump_total"], start, end, graph.values
+                )
                 grid["move"] = weigh(graph.values, weights, f.DISTORTION, f.ORIENTATION)
                 grid["first"], grid["stop"] = options.spans[start, size, 0], options.spans[start, size, 1]
                 promise = _promise(weights, options, score, grid, grid["first"])
@@ -267,7 +271,15 @@ def _fill(
         previous, rank, number = heap[0]["node"], heap[0]["rank"], heap[0]["grid"]
         grid, source, chosen = graph.grids[number], graph.nodes[previous], options.ranked[rank]
         if rank + 1 < grid["stop"]:
-            _sink(heap, corners, 0, _promise(weights, options, source["score"], grid, rank + 1), previous, rank + 1, number)
+            _sink(
+                heap,
+                corners,
+                0,
+                _promise(weights, options, source["score"], grid, rank + 1),
+                previous,
+                rank + 1,
+                number,
+            )
         else:
             corners -= 1
             last = heap[corners]
@@ -280,7 +292,9 @@ def _fill(
         option = options.records[chosen]
         free = graph.groups[source["group"]]["free"] & ~span_bits(option["start"], option["end"])
         words = options.words[option["first"] : option["first"] + option["length"]]
-        score_fluency(fluency, words, closes and free == 0, graph.states[previous], graph.states[nodes], graph.values)
+        score_fluency(
+            fluency, words, closes and free == 0, graph.states[previous], graph.states[nodes], graph.values
+        )
         gain = grid["move"] + option["score"] + weigh(graph.values, weights, f.LM, f.COUNT)
         gain += weights[f.ORIENTATION + grid["orientation"]] * option["orientations"][grid["orientation"]]
         best = max(best, source["score"] + gain + grid["outlook"])

@@ -41,7 +41,9 @@ class Candidates(NamedTuple):
 
     @staticmethod
     def new() -> "Candidates":
-        return Candidates(np.zeros(MOST, np.int64), np.zeros(MOST + 1, CANDIDATE), np.zeros(3 * LONGEST * _TELLING, COUNT))
+        return Candidates(
+            np.zeros(MOST, np.int64), np.zeros(MOST + 1, CANDIDATE), np.zeros(3 * LONGEST * _TELLING, COUNT)
+        )
 
 
 @hot
@@ -55,7 +57,11 @@ def find_similar(index: PhraseIndex, words: Array, likeness: Array) -> None:
             key = extend(key, words[end]["word"])
             head = index.heads[slot(index.heads, key)]
             if head["count"] <= _TELLING:
-                rarity = np.log((3 * index.living + 3) / (head["count"] + 2)) if head["count"] < 3 * index.living else 0.0
+                rarity = (
+                    np.log((3 * index.living + 3) / (head["count"] + 2))
+                    if head["count"] < 3 * index.living
+                    else 0.0
+                )
                 whole += rarity
                 at, last = head["first"], -1
                 while at != 0:
@@ -102,7 +108,9 @@ def gather(
             entry, record = table.entries[at], found.records[used]
             _clear(record)
             record["entry"] = at
-            found.keys[used] = target_key(table.tokens[entry["target_at"] : entry["target_at"] + entry["target_length"]])
+            found.keys[used] = target_key(
+                table.tokens[entry["target_at"] : entry["target_at"] + entry["target_length"]]
+            )
             for orientation in range(ORIENTATIONS):
                 record["orientations"][orientation] = entry["orientations"][orientation]
             used += 1
@@ -127,7 +135,11 @@ def gather(
             first = edit["source_at"] + instance["source_start"]
             beyond = first + end - start
             was_before = index.source[first - 1] if instance["source_start"] > 0 else -1
-            was_after = index.source[beyond] if beyond < index.sentences[instance["sentence"] + 1]["source_at"] else -1
+            was_after = (
+                index.source[beyond]
+                if beyond < index.sentences[instance["sentence"] + 1]["source_at"]
+                else -1
+            )
             weights = (
                 np.float32(1.0),
                 np.float32(1 / (1 + age / P[0]) ** 2),
@@ -143,6 +155,8 @@ def gather(
     for g in range(len(sentence.given)):
         given = sentence.given[g]
         if given["kind"] == PREFERRED and given["start"] == start and given["end"] == end and used < MOST:
-            n = _place(found, used, target_key(sentence.supplied[given["first"] : given["first"] + given["length"]]))
+            n = _place(
+                found, used, target_key(sentence.supplied[given["first"] : given["first"] + given["length"]])
+            )
             found.records[n]["given"], used = g, max(used, n + 1)
     return used, source["count"], head["count"]

@@ -48,9 +48,16 @@ class Decoder:
         if size > len(self.options.records) or words > len(self.options.words):
             self.options = Options.new(2 * size, 2 * words)
         self.models, self.sentence, self._limits = models, sentence, limits
-        collect(models.phrases, models.fluency, models.weights, sentence, limits, self._candidates, self.options)
+        collect(
+            models.phrases, models.fluency, models.weights, sentence, limits, self._candidates, self.options
+        )
         _score_order(
-            models.order, models.phrases.source.classes, sentence.words["word"].copy(), self._context, self._slots, self._order
+            models.order,
+            models.phrases.source.classes,
+            sentence.words["word"].copy(),
+            self._context,
+            self._slots,
+            self._order,
         )
 
     def search(self, done: int = 0, after: int = 0, states: Array | None = None) -> None:
@@ -86,7 +93,9 @@ class Decoder:
     def sample(self, draws: int, sharpness: float) -> Translations:
         """The best translation, then others, drawn by their probability."""
         paths, shares = Paths.new(draws), np.empty(draws, np.float32)
-        return _cut(paths, shares, sample_paths(self.graph, self.options, self._goal, sharpness, paths, shares))
+        return _cut(
+            paths, shares, sample_paths(self.graph, self.options, self._goal, sharpness, paths, shares)
+        )
 
     def texts(self, paths: Ragged) -> Ragged:
         """Each path's words, as literals."""
@@ -102,7 +111,15 @@ class Decoder:
         rows = np.zeros(self.graph.nodes[self._goal]["arcs"] + 1, np.int32)
         memo = np.empty((min(len(rows), len(paths.values)) + 1, features.COUNT), np.float32)
         path_features(
-            self.models.fluency, self.graph, self.options, self._order, self.sentence.closes, paths, rows, memo, totals
+            self.models.fluency,
+            self.graph,
+            self.options,
+            self._order,
+            self.sentence.closes,
+            paths,
+            rows,
+            memo,
+            totals,
         )
         return totals
 
@@ -117,7 +134,9 @@ def _cut(paths: Paths, shares: Array, found: int) -> Translations:
 
 
 @hot
-def _score_order(weights: Array, classes: Array, words: Array, context: Array, slots: Array, order: Order) -> None:
+def _score_order(
+    weights: Array, classes: Array, words: Array, context: Array, slots: Array, order: Order
+) -> None:
     describe(words, classes, context)
     score_order(weights, context, len(words), slots, order.jumps, order.swaps)
     for after in range(len(words) + 1):

@@ -62,7 +62,7 @@ for _name in ("swap", "forward", "backward"):
     _feature(_name, 0.3)
 
 # Of the target's words, their classes, and the words paired with the source words that they translate.
-STREAMS = WORD_STREAM, CLASS_STREAM, PAIR_STREAM = range(3)
+STREAMS = 3
 LM = _feature("word LM", 0.7)
 _feature("class LM", 0.3)
 _feature("bilingual LM", 0.1)

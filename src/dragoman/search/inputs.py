@@ -66,7 +66,7 @@ TARGET_WORD = np.dtype(
         ("flags", np.int16),
     ]
 )
-COPY = 8  # besides the flags of a corpus token: written as its anchor is
+COPY = 16  # besides the flags of a corpus token: written as its anchor is
 
 # A translation that the caller supplies, or rules out, for a span. Its words are in `Sentence.supplied`.
 GIVEN = np.dtype(
@@ -120,4 +120,9 @@ def fill_streams(text: Bitext, source: Words, target: Words, streams: Array) -> 
         for at in range(text.target.starts[n], text.target.starts[n + 1]):
             word, anchor = text.target.values[at]["word"], text.target.values[at]["anchor"]
             streams[0, at], streams[1, at] = word, class_of(target, word)
-            streams[2, at] = paired(source, text.source.values[text.source.starts[n] + anchor] if anchor >= 0 else -1, target, word)
+            streams[2, at] = paired(
+                source,
+                text.source.values[text.source.starts[n] + anchor] if anchor >= 0 else -1,
+                target,
+                word,
+            )

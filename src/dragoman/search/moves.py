@@ -12,7 +12,7 @@ from dragoman.phrases.extraction import BACKWARD, FORWARD, MONOTONE, SWAP
 from dragoman.search import features as f
 from dragoman.search.inputs import LONGEST, Fluency
 
-STATES = 2 * len(f.STREAMS)  # the baseline's LMs, then the project's
+STATES = 2 * f.STREAMS  # the baseline's LMs, then the project's
 
 
 class Order(NamedTuple):
@@ -56,7 +56,9 @@ def score_move(order: Order, free: int, after: int, total: float, start: int, en
 
 
 @inline
-def score_fluency(models: Fluency, words: Array, closing: bool, before: Array, after: Array, values: Array) -> None:
+def score_fluency(
+    models: Fluency, words: Array, closing: bool, before: Array, after: Array, values: Array
+) -> None:
     """Score target words, and the sentence's end if `closing`, from LM states `before` to `after`."""
     _score_stream(models.base[0], models.live[0], 0, words, closing, before, after, values, models.P)
     _score_stream(models.base[1], models.live[1], 1, words, closing, before, after, values, models.P)
@@ -75,21 +77,29 @@ def _score_stream(
     values: Array,
     P: Array,
 ) -> None:
-    state, live_state = before[stream], before[len(f.STREAMS) + stream]
+    state, live_state = before[stream], before[f.STREAMS + stream]
     total, ratio = np.float32(0.0), 1.0
     taught = live.nodes[0]["total"] > 0
     if taught or len(base.arcs) > 16:
         for n in range(len(words) + closing):
             word = END
             if n < len(words):
-                word = words[n]["word"] if stream == 0 else words[n]["class"] if stream == 1 else words[n]["pair"]
+                word = (
+                    words[n]["word"]
+                    if stream == 0
+                    else words[n]["class"]
+                    if stream == 1
+                    else words[n]["pair"]
+                )
             score, state = log_probability(base, state, word)
             total += score
             if taught:
                 fallback = np.exp(np.float32(score))
-                probability, live_state = live_probability(live, live_state, word, fallback, P[8], P[9 + stream])
+                probability, live_state = live_probability(
+                    live, live_state, word, fallback, P[8], P[9 + stream]
+                )
                 ratio *= probability / fallback
-    after[stream], after[len(f.STREAMS) + stream] = state, live_state if taught else 0
+    after[stream], after[f.STREAMS + stream] = state, live_state if taught else 0
     values[f.LM + stream] = total
     values[f.PROJECT_LM + stream] = np.log(ratio) if taught else 0.0
 

@@ -88,7 +88,13 @@ def room_needed(sentence: Sentence) -> tuple[int, int]:
 
 @hot
 def collect(
-    models: Phrases, fluency: Fluency, weights: Array, sentence: Sentence, limits: Limits, found: Candidates, options: Options
+    models: Phrases,
+    fluency: Fluency,
+    weights: Array,
+    sentence: Sentence,
+    limits: Limits,
+    found: Candidates,
+    options: Options,
 ) -> None:
     words = sentence.words
     corrections = options.corrections[:0]
@@ -122,20 +128,21 @@ def collect(
                 _add_copy(words, start, options)
             if options.used[0] > first:
                 options.spans[start, end - start, 0] = ranked
-                ranked = _rank(models, fluency, weights, sentence, corrections, first, ranked, limits, options)
+                ranked = _rank(
+                    models, fluency, weights, sentence, corrections, first, ranked, limits, options
+                )
                 options.spans[start, end - start, 1] = ranked
 
 
 @inline
-def _open(start: int, end: int, length: int, options: Options) -> tuple[Array, Array, Array]:
-    """Begin the next option: its record, values and words. `_close` keeps it."""
+def _open(start: int, end: int, length: int, options: Options) -> None:
+    """Begin the next option. `_close` keeps it."""
     option, values = options.records[options.used[0]], options.values[options.used[0]]
     option["start"], option["end"], option["first"], option["length"] = start, end, options.used[1], length
     option["given"] = option["edit"] = -1
     for orientation in range(ORIENTATIONS):
         option["orientations"][orientation] = np.log(_USUAL_ORIENTATIONS[orientation])
     values[:] = 0.0
-    return option, values, options.words[options.used[1] : options.used[1] + length]
 
 
 @inline
@@ -146,7 +153,14 @@ def _close(option: Array, options: Options) -> None:
 
 @hot
 def _add_candidates(
-    models: Phrases, sentence: Sentence, start: int, end: int, key: int, limits: Limits, found: Candidates, options: Options
+    models: Phrases,
+    sentence: Sentence,
+    start: int,
+    end: int,
+    key: int,
+    limits: Limits,
+    found: Candidates,
+    options: Options,
 ) -> None:
     table, index, source = models.table, models.index, sentence.words
     candidates, in_base, in_project = gather(models, sentence, start, end, key, limits.options + 4, found)
@@ -156,23 +170,30 @@ def _add_candidates(
         record = found.records[n]
         if options.used[0] >= spare or options.used[1] >= spare_words:
             return
+        option, values = options.records[options.used[0]], options.values[options.used[0]]
         if record["given"] >= 0:
-            option, values, words = _open_given(sentence, record["given"], options)
+            _open_given(sentence, record["given"], options)
+            words = options.words[option["first"] : option["first"] + option["length"]]
             linked = (1 << (end - start)) - 1
         else:
             if record["instance"] != 0:
                 instance = index.instances[record["instance"]]
-                tokens = index.tokens[instance["target_at"] : instance["target_at"] + instance["target_length"]]
+                tokens = index.tokens[
+                    instance["target_at"] : instance["target_at"] + instance["target_length"]
+                ]
                 linked, shift = instance["linked"], start - instance["source_start"]
             else:
                 entry = table.entries[record["entry"]]
                 tokens = table.tokens[entry["target_at"] : entry["target_at"] + entry["target_length"]]
                 linked, shift = entry["linked"], start - entry["source_start"]
-            option, values, words = _open(start, end, len(tokens), options)
+            _open(start, end, len(tokens), options)
+            words = options.words[option["first"] : option["first"] + option["length"]]
             for j in range(len(tokens)):
                 word, token = words[j], tokens[j]
                 word["word"], word["flags"] = token["word"], token["flags"]
-                word["anchor"] = min(max(token["anchor"] + shift, start), end - 1) if token["anchor"] >= 0 else -1
+                word["anchor"] = (
+                    min(max(token["anchor"] + shift, start), end - 1) if token["anchor"] >= 0 else -1
+                )
                 word["literal"] = models.target.signs[token["word"], LITERAL]
                 if token["word"] == NUMBER_WORD:
                     word["literal"], word["flags"] = source[word["anchor"]]["literal"], token["flags"] | COPY
@@ -181,7 +202,11 @@ def _add_candidates(
         score_counts(models, found, n, end - start, in_base, in_project, values)
         if len(words) == 0:
             share = np.exp(values[f.FORWARD_PHRASE])
-            if share < _DELETION_SHARE or share * (in_base + in_project) < _DELETION_COUNT or source[start]["flags"] & RELATED:
+            if (
+                share < _DELETION_SHARE
+                or share * (in_base + in_project) < _DELETION_COUNT
+                or source[start]["flags"] & RELATED
+            ):
                 continue
             values[f.BACKWARD_PHRASE] = values[f.PROJECT_BACKWARD] = 0.0
         if record["entry"] >= 0:
@@ -189,11 +214,24 @@ def _add_candidates(
             forward, backward = lexical[0] / LEXICAL_SCALE, lexical[1] / LEXICAL_SCALE
         elif record["instance"] == 0:
             forward, backward = -1.0 * len(words), -1.0 * (end - start)
-        elif record["weights"][ALIKE] < 2 and values[f.PROJECT_PHRASE] + values[f.FORWARD_PHRASE] + values[f.JUST_NOW] + values[f.IN_CONTEXT] + values[f.IN_SIMILAR] < models.P[13]:
+        elif (
+            record["weights"][ALIKE] < 2
+            and values[f.PROJECT_PHRASE]
+            + values[f.FORWARD_PHRASE]
+            + values[f.JUST_NOW]
+            + values[f.IN_CONTEXT]
+            + values[f.IN_SIMILAR]
+            < models.P[13]
+        ):
             continue
         else:
             forward, backward = lexical_weights(
-                models.lexicon, options.signs[start:end], np.int64(linked), words, models.target.signs, options.best
+                models.lexicon,
+                options.signs[start:end],
+                np.int64(linked),
+                words,
+                models.target.signs,
+                options.best,
             )
         values[f.FORWARD_LEXICAL], values[f.BACKWARD_LEXICAL] = forward, backward
         values[f.RELATIVE] = count_related(source[start:end])
@@ -210,22 +248,27 @@ def _add_candidates(
 
 
 @inline
-def _open_given(sentence: Sentence, g: int, options: Options) -> tuple[Array, Array, Array]:
+def _open_given(sentence: Sentence, g: int, options: Options) -> None:
     given = sentence.given[g]
-    option, values, words = _open(given["start"], given["end"], given["length"], options)
+    option, values = options.records[options.used[0]], options.values[options.used[0]]
+    _open(given["start"], given["end"], given["length"], options)
     option["given"] = g
-    for j in range(len(words)):
-        words[j] = sentence.supplied[given["first"] + j]
+    for j in range(given["length"]):
+        options.words[option["first"] + j] = sentence.supplied[given["first"] + j]
     values[f.DROPPED] = -1
-    return option, values, words
 
 
 @inline
 def _add_given(sentence: Sentence, start: int, end: int, free: bool, options: Options) -> None:
     for g in range(len(sentence.given)):
         given = sentence.given[g]
-        if given["start"] == start and given["end"] == end and given["kind"] == (SPELLED if free else MANDATORY):
-            option, values, _ = _open_given(sentence, g, options)
+        if (
+            given["start"] == start
+            and given["end"] == end
+            and given["kind"] == (SPELLED if free else MANDATORY)
+        ):
+            option, values = options.records[options.used[0]], options.values[options.used[0]]
+            _open_given(sentence, g, options)
             if free:
                 values[f.TRANSLITERATED], values[f.SPELLING] = 1.0, given["score"]
                 values[f.TRANSLITERATED_WORD] = not sentence.words[start]["flags"] & NAME
@@ -244,8 +287,9 @@ def _needs_copy(word: Array, first: int, options: Options) -> bool:
 
 @inline
 def _add_copy(source: Array, start: int, options: Options) -> None:
-    option, values, words = _open(start, start + 1, 1, options)
-    word = words[0]
+    option, values = options.records[options.used[0]], options.values[options.used[0]]
+    _open(start, start + 1, 1, options)
+    word = options.words[option["first"]]
     word["word"], word["literal"] = source[start]["copy"], source[start]["literal"]
     word["anchor"], word["flags"] = start, COPY
     if not source[start]["flags"] & SYMBOL:

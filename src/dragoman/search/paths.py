@@ -34,7 +34,10 @@ class Paths(NamedTuple):
 
     @staticmethod
     def new(size: int) -> "Paths":
-        return Paths(Ragged(np.empty(size * LONGEST, np.int32), np.zeros(size + 1, np.int64)), np.empty(size, np.float32))
+        return Paths(
+            Ragged(np.empty(size * LONGEST, np.int32), np.zeros(size + 1, np.int64)),
+            np.empty(size, np.float32),
+        )
 
 
 @inline
@@ -54,7 +57,9 @@ def best_paths(graph: Graph, options: Options, goal: int, wanted: int, paths: Pa
     seen = np.zeros(2 * most, INDEX)
     first_way = np.full(goal + 1, _UNKNOWN, np.int32)
     last_way = np.full(goal + 1, _UNKNOWN, np.int32)
-    taken = np.full(graph.nodes[goal]["arcs"] + 1, _UNKNOWN, np.int32)  # the last way that each arc has extended
+    taken = np.full(
+        graph.nodes[goal]["arcs"] + 1, _UNKNOWN, np.int32
+    )  # the last way that each arc has extended
     waiting = np.empty(LONGEST + 3, np.int32)
     start = ways[0]
     start["text"], start["score"], start["arc"], start["next"] = 1, 0.0, -1, _NONE
@@ -72,7 +77,9 @@ def best_paths(graph: Graph, options: Options, goal: int, wanted: int, paths: Pa
                 if way == _UNKNOWN and taken[at] != _UNKNOWN:
                     blocked = arc["node"]
                 elif way != _NONE:
-                    score = (graph.nodes[arc["node"]]["score"] if way == _UNKNOWN else ways[way]["score"]) + arc["gain"]
+                    score = (
+                        graph.nodes[arc["node"]]["score"] if way == _UNKNOWN else ways[way]["score"]
+                    ) + arc["gain"]
                     if score > best_score:
                         best, best_way, best_score = at, way, score
                 at = arc["next"]
@@ -108,7 +115,9 @@ def best_paths(graph: Graph, options: Options, goal: int, wanted: int, paths: Pa
 
 
 @kernel
-def sample_paths(graph: Graph, options: Options, goal: int, sharpness: float, paths: Paths, shares: Array) -> int:
+def sample_paths(
+    graph: Graph, options: Options, goal: int, sharpness: float, paths: Paths, shares: Array
+) -> int:
     """The best path, then paths drawn with odds exp(sharpness × score). Equal texts are merged, and
     `shares` gets how often each was drawn. Returns their number."""
     inside = np.zeros(goal + 1)
@@ -186,7 +195,10 @@ def path_features(
             if rows[at] == 0:
                 rows[at], values, used = used, memo[used], used + 1
                 arc = graph.arcs[at]
-                option, group = options.records[arc["option"]], graph.groups[graph.nodes[arc["node"]]["group"]]
+                option, group = (
+                    options.records[arc["option"]],
+                    graph.groups[graph.nodes[arc["node"]]["group"]],
+                )
                 for feature in range(f.COUNT):
                     values[feature] = options.values[arc["option"], feature]
                 start, end, free = option["start"], option["end"], group["free"]

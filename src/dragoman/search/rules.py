@@ -50,8 +50,14 @@ def find_corrections(index: PhraseIndex, sentence: Sentence, corrections: Array)
                 break
             key = extend(key, words[end - 1]["word"])
             at = _standing(index, key)
-            if at != 0 and not is_forbidden(sentence, start, end, target_of(index, at)):
-                corrections[used]["start"], corrections[used]["end"], corrections[used]["instance"] = start, end, at
+            first = index.instances[at]["target_at"]
+            target = index.tokens[first : first + index.instances[at]["target_length"]]
+            if at != 0 and not is_forbidden(sentence, start, end, target):
+                corrections[used]["start"], corrections[used]["end"], corrections[used]["instance"] = (
+                    start,
+                    end,
+                    at,
+                )
                 found = 1
         start = corrections[used]["end"] if found else start + 1
         used += found
@@ -59,9 +65,12 @@ def find_corrections(index: PhraseIndex, sentence: Sentence, corrections: Array)
 
 
 @inline
-def target_of(index: PhraseIndex, at: int) -> Array:
+def _follows(index: PhraseIndex, at: int, words: Array) -> bool:
+    """Whether the words hold the target of instance `at`."""
     instance = index.instances[at]
-    return index.tokens[instance["target_at"] : instance["target_at"] + instance["target_length"]]
+    return holds(
+        words, index.tokens[instance["target_at"] : instance["target_at"] + instance["target_length"]]
+    )
 
 
 @inline
@@ -77,8 +86,10 @@ def _standing(index: PhraseIndex, key: int) -> int:
         sentence = index.instances[at]["sentence"]
         if index.sentences[sentence]["rank"] > 0:
             walked += 1
-            target = index.tokens[index.sentences[sentence]["target_at"] : index.sentences[sentence + 1]["target_at"]]
-            if walked > SAMPLE or not holds(target, target_of(index, correction)):
+            target = index.tokens[
+                index.sentences[sentence]["target_at"] : index.sentences[sentence + 1]["target_at"]
+            ]
+            if walked > SAMPLE or not _follows(index, correction, target):
                 return 0  # past the sample, the edits that kept it are all that the decoder sees
         at = index.instances[at]["previous"]
     return correction  # type: ignore[no-any-return]
@@ -92,5 +103,5 @@ def overrules(index: PhraseIndex, corrections: Array, start: int, end: int, word
         correction = corrections[n]
         if correction["start"] < end and start < correction["end"]:
             covers = start <= correction["start"] and correction["end"] <= end
-            broken += not (covers and holds(words, target_of(index, correction["instance"])))
+            broken += not (covers and _follows(index, correction["instance"], words))
     return broken

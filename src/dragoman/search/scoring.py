@@ -14,7 +14,13 @@ _UNSEEN_CLASSES = -8.0
 
 @inline
 def score_counts(
-    models: Phrases, found: Candidates, n: int, source_length: int, in_base: int, in_project: int, values: Array
+    models: Phrases,
+    found: Candidates,
+    n: int,
+    source_length: int,
+    in_base: int,
+    in_project: int,
+    values: Array,
 ) -> None:
     """From how often candidate `n`, and its source phrase, were seen."""
     P = models.P

@@ -66,7 +66,9 @@ def _allow(references: Ragged, shares: Array, table: Array) -> None:
                     ngram["key"], free = key, free - 1
                 if ngram["key"] != 0:
                     used = _use(ngram, -1 - n)
-                    ngram["allowed"] = ngram["allowed"] + shares[n] if len(shares) else max(ngram["allowed"], used)
+                    ngram["allowed"] = (
+                        ngram["allowed"] + shares[n] if len(shares) else max(ngram["allowed"], used)
+                    )
 
 
 @hot
@@ -82,4 +84,6 @@ def _match(texts: Ragged, table: Array, rows: Array) -> None:
                 ngram = table[slot(table, key)]
                 if ngram["key"] == 0:
                     break
-                rows[n, MATCHED + end - start] += min(max(ngram["allowed"] + 1 - _use(ngram, n + 1), 0.0), 1.0)
+                rows[n, MATCHED + end - start] += min(
+                    max(ngram["allowed"] + 1 - _use(ngram, n + 1), 0.0), 1.0
+                )

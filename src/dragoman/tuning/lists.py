@@ -27,5 +27,7 @@ class Lists(NamedTuple):
 
     @staticmethod
     def of(sentences: Sequence[Scored]) -> "Lists":
-        features, statistics, bias = (np.concatenate(column, dtype=np.float32) for column in zip(*sentences, strict=True))
+        features, statistics, bias = (
+            np.concatenate(column, dtype=np.float32) for column in zip(*sentences, strict=True)
+        )
         return Lists(features, statistics, bias, offsets([len(sentence.bias) for sentence in sentences]))

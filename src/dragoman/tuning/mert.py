@@ -11,12 +11,24 @@ from dragoman.tuning.lists import Lists
 def line_search(lists: Lists, weights: Array, direction: Array) -> tuple[float, float]:
     """The step along `direction` that gives the highest BLEU, and the log of that BLEU."""
     size = len(lists.bias)
-    heights, slopes = lists.features @ np.asarray(weights, float), lists.features @ np.asarray(direction, float)
-    firsts, places, changes = np.empty(len(lists.starts) - 1, np.int64), np.empty(size), np.empty((size, 2), np.int64)
+    heights, slopes = (
+        lists.features @ np.asarray(weights, float),
+        lists.features @ np.asarray(direction, float),
+    )
+    firsts, places, changes = (
+        np.empty(len(lists.starts) - 1, np.int64),
+        np.empty(size),
+        np.empty((size, 2), np.int64),
+    )
     used = _envelopes(heights, slopes, lists.starts, firsts, places, changes)
     order = np.argsort(places[:used], kind="stable")
     places, changes = places[order], changes[order]
-    totals = np.vstack([lists.statistics[firsts].sum(axis=0, dtype=float), lists.statistics[changes[:, 1]] - lists.statistics[changes[:, 0]]])
+    totals = np.vstack(
+        [
+            lists.statistics[firsts].sum(axis=0, dtype=float),
+            lists.statistics[changes[:, 1]] - lists.statistics[changes[:, 0]],
+        ]
+    )
     scores = log_bleu(totals.cumsum(axis=0))
     if used == 0:
         return 0.0, float(scores[0])
@@ -54,7 +66,9 @@ def mert(lists: Lists, weights: Array, tunable: Array, rounds: int = 6) -> Array
 
 
 @hot
-def _envelopes(heights: Array, slopes: Array, starts: Array, firsts: Array, places: Array, changes: Array) -> int:
+def _envelopes(
+    heights: Array, slopes: Array, starts: Array, firsts: Array, places: Array, changes: Array
+) -> int:
     """Follow each sentence's best line from the far left. Note where it changes, from which row to which."""
     used = 0
     for n in range(len(starts) - 1):

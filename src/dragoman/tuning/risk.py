@@ -35,7 +35,9 @@ def minimise_risk(lists: Lists, weights: Array, tunable: Array, caution: float, 
         _gradient(lists, chances, (slopes * sentences).astype(np.float32), gradient)
         return caution / 2 * change @ change - sentences * value, caution * change - gradient * scale
 
-    found = minimize(loss, np.zeros(len(weights)), jac=True, method="L-BFGS-B", options={"maxfun": steps, "maxiter": steps})
+    found = minimize(
+        loss, np.zeros(len(weights)), jac=True, method="L-BFGS-B", options={"maxfun": steps, "maxiter": steps}
+    )
     return (weights + found.x * scale).astype(np.float32)  # type: ignore[no-any-return]
 
 

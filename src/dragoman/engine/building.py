@@ -1,0 +1,163 @@
+"""Estimating a base from a corpus: align the words, then count phrases, n-grams and orders."""
+
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from dragoman.alignment.classes import cluster
+from dragoman.alignment.lexicon import Lexicon, count_pairs
+from dragoman.alignment.words import train_aligner
+from dragoman.engine.base import Base, Parts
+from dragoman.engine.corpus import Text, bitext, fingerprints, usable
+from dragoman.engine.recipe import Recipe
+from dragoman.engine.style import Style
+from dragoman.engine.vocabulary import RESERVED, WordList
+from dragoman.kernels.ragged import Array, Ragged
+from dragoman.kernels.tables import COUNT, new_table
+from dragoman.kernels.threads import in_order
+from dragoman.lm.kneser_ney import LanguageModel
+from dragoman.phrases.extraction import Bitext
+from dragoman.phrases.order import train_order
+from dragoman.phrases.table import PhraseTable
+from dragoman.progress import Progress, silent
+from dragoman.search import features
+from dragoman.search.inputs import Words, fill_streams
+from dragoman.text.languages import Language
+
+
+class Aligned(NamedTuple):
+    """A word-aligned corpus."""
+
+    source: Text
+    target: Text
+    links: Ragged
+    jumps: Array
+
+    def take(self, rows: Array) -> "Aligned":
+        return Aligned(self.source.take(rows), self.target.take(rows), self.links.take(rows), self.jumps)
+
+
+def align_corpus(
+    pairs: Sequence[tuple[str, str]],
+    source: Language,
+    target: Language,
+    recipe: Recipe,
+    jobs: int = 1,
+    progress: Progress = silent,
+) -> tuple[Aligned, Array]:
+    """The pairs that can be learned from, aligned, and their numbers."""
+    f = Text.read([pair[0] for pair in pairs], source, progress=progress)
+    e = Text.read([pair[1] for pair in pairs], target, progress=progress)
+    rows = usable(f, e)
+    f, e = f.take(rows), e.take(rows)
+    aligner, links = train_aligner(f.side, e.side, jobs, progress)
+    return Aligned(f, e, links, aligner.jumps), rows
+
+
+def build(
+    corpus: Aligned,
+    source: Language,
+    target: Language,
+    recipe: Recipe,
+    like: Base | None = None,
+    jobs: int = 1,
+    progress: Progress = silent,
+) -> Base:
+    """A base with untuned weights. Given a base of most of the same corpus, `like`, it takes over
+    the weights, and the word classes and order models that they were tuned with."""
+    if like is None:
+        source_words, target_words = (WordList.of(piece.key for piece in side.pieces) for side in corpus[:2])
+    else:
+        source_words, target_words = like.parts.source_words, like.parts.target_words
+    text = bitext(
+        corpus.source,
+        corpus.target,
+        corpus.links,
+        source_words.ids().__getitem__,
+        target_words.ids().__getitem__,
+    )
+    target_text = Ragged(text.target.values["word"].copy(), text.target.starts)
+    source_words, target_words = _counted(source_words, text.source), _counted(target_words, target_text)
+
+    progress("Learning word classes", 0, 1)
+    lexicon = count_pairs(new_table(0, COUNT), 0, *corpus.source.side, *corpus.target.side, corpus.links, 1)[
+        0
+    ]
+    if like is None:
+        sides = (text.source, source_words), (target_text, target_words)
+        source_classes, target_classes = in_order(lambda side: _classes(*side, recipe.classes), sides, jobs)
+    else:
+        source_classes, target_classes = like.parts.source_classes, like.parts.target_classes
+    progress("Learning word classes", 1, 1)
+
+    streams = to_streams(
+        text, Words(source_words.signs, source_classes), Words(target_words.signs, target_classes)
+    )
+    sizes = len(target_words.keys), recipe.classes + len(RESERVED) + 1, len(RESERVED)
+    tasks: list[Callable[[], Any]] = [
+        *(
+            lambda stream=stream, order=order, size=size: LanguageModel.train(
+                stream if order else Ragged.of([]), order or 1, size
+            )  # type: ignore[misc]
+            for stream, order, size in zip(streams, lm_orders(recipe), sizes, strict=True)
+        ),
+        lambda: train_order(text, source_classes) if like is None else like.parts.order,
+        lambda: Style.learn(corpus.target, text.target, target_words.keys),
+    ]
+    done = []
+    for result in in_order(lambda task: task(), tasks, jobs):
+        done.append(result)
+        progress("Learning word order", len(done), len(tasks))
+    word_lm, class_lm, pair_lm, order, style = done
+
+    table = PhraseTable.train(
+        text,
+        recipe.phrase_length,
+        Lexicon.of(lexicon),
+        source_words.signs,
+        target_words.signs,
+        jobs,
+        progress,
+    )
+    parts = Parts(
+        source_words,
+        target_words,
+        source_classes,
+        target_classes,
+        lexicon,
+        corpus.jumps,
+        table,
+        new_table(0, COUNT),
+        (word_lm, class_lm, pair_lm),
+        order,
+        style,
+        np.sort(fingerprints(corpus.source)),
+        features.DEFAULT_WEIGHTS * ~np.isin(features.NAMES, recipe.without)
+        if like is None
+        else like.parts.weights,
+    )
+    return Base(source, target, recipe, parts)
+
+
+def lm_orders(recipe: Recipe) -> tuple[int, int, int]:
+    return recipe.lm_order, recipe.class_lm_order, recipe.bilingual_lm_order
+
+
+def to_streams(text: Bitext, source: Words, target: Words) -> list[Ragged]:
+    """The target sentences as each language model sees them."""
+    streams = np.empty((features.STREAMS, len(text.target.values)), np.int32)
+    fill_streams(text, source, target, streams)
+    return [Ragged(stream, text.target.starts) for stream in streams]
+
+
+def _counted(words: WordList, text: Ragged) -> WordList:
+    return words._replace(counts=np.bincount(text.values, minlength=len(words.keys)).astype(np.int32))
+
+
+def _classes(text: Ragged, words: WordList, classes: int) -> Array:
+    """Words seen once are clustered as one, and lend their class to words not yet seen."""
+    stand_in = np.where(np.append(words.counts, 0) > 1, np.arange(len(words.keys) + 1), 0)
+    return (cluster(text.mapped(stand_in), len(words.keys), classes)[stand_in] + len(RESERVED)).astype(
+        np.int32
+    )

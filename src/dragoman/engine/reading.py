@@ -1,0 +1,102 @@
+"""From a source text to what the decoder searches."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from dragoman.alignment.lexicon import LITERAL
+from dragoman.engine.corpus import traits
+from dragoman.engine.drafts import Term
+from dragoman.engine.live import Live
+from dragoman.lm.counts import UNKNOWN
+from dragoman.phrases.extraction import IS_SYMBOL
+from dragoman.search import inputs
+from dragoman.search.inputs import GIVEN, LONGEST, SOURCE_WORD, TARGET_WORD, Sentence
+from dragoman.text.keys import NUMBER
+from dragoman.text.tokens import Piece, Token, tokenize
+
+_KINDS = {"mandatory": inputs.MANDATORY, "preferred": inputs.PREFERRED, "forbidden": inputs.FORBIDDEN}
+# Where to cut a sentence that is too long for one search, best first.
+_BREAKS = ({*".?!؟۔。"}, {*";:؛"}, {*",،、)"})
+_LONGEST_WORD = 40  # letters; longer tokens are only ever copied
+
+
+class Part(NamedTuple):
+    """A sentence, or as much of a long one as one search takes."""
+
+    tokens: Sequence[Token]
+    sentence: Sentence
+    written: list[tuple[str, list[Token]]]  # each given translation, and its tokens
+
+
+def read_source(text: str, live: Live) -> list[Token]:
+    return tokenize(text, live.base.source)
+
+
+def cut(tokens: Sequence[Token], terms: Sequence[Term]) -> list[tuple[int, int]]:
+    """Ranges of at most LONGEST tokens. They end at clause marks if they can, and never inside a term."""
+    ranges, start = [], 0
+    while len(tokens) - start > LONGEST:
+        reach = tokens[start].start, tokens[start + LONGEST].start
+        spans = [
+            term.span for term in terms if term.kind == "mandatory" and reach[0] <= term.span[0] < reach[1]
+        ]
+        ends = [
+            end
+            for end in range(start + LONGEST, start, -1)
+            if not any(first < tokens[end].start < last for first, last in spans)
+        ] or [start + LONGEST]
+        late = [end for end in ends if end - start >= LONGEST // 4]
+        end = next((end for marks in _BREAKS for end in late if tokens[end - 1].key in marks), ends[0])
+        ranges.append((start, end))
+        start = end
+    return [*ranges, (start, len(tokens))] if tokens else []
+
+
+def read_part(
+    tokens: Sequence[Token], start: int, end: int, terms: Sequence[Term], live: Live, within: bool = False
+) -> Part:
+    """With `within`, the tokens neither start nor end a sentence."""
+    part = tokens[start:end]
+    words = [_source_word(token, start + n == 0, live) for n, token in enumerate(part)]
+    choices: list[tuple[int, int, int, float, str]] = []
+    for term in terms:
+        if part[0].start < term.span[1] and term.span[0] < part[-1].end:
+            inside = [
+                n for n, token in enumerate(part) if term.span[0] < token.end and token.start < term.span[1]
+            ]
+            if inside:
+                choices += [
+                    (inside[0], inside[-1] + 1, _KINDS[term.kind], 0.0, target) for target in term.targets
+                ]
+
+    given, supplied, written = [], [], []
+    for first, stop, kind, score, target in choices:
+        if spelled := tokenize(target, live.base.target):
+            given.append((first, stop, len(supplied), len(spelled), kind, score))
+            written.append((target, spelled))
+            for n, token in enumerate(spelled):
+                *signs, flags = traits(
+                    Piece(token.text, token.key, n > 0 and spelled[n - 1].end < token.start)
+                )
+                anchor = first + n * (stop - first) // len(spelled)
+                supplied.append((live.target.find(token.key), 0, 0, signs[LITERAL], anchor, flags))
+    arrays = np.array(words, SOURCE_WORD), np.array(given, GIVEN), np.array(supplied, TARGET_WORD)
+    return Part(
+        part, Sentence(*arrays, start == 0 and not within, end == len(tokens) and not within), written
+    )
+
+
+def _source_word(token: Token, opens: bool, live: Live) -> tuple[int, int, int, int]:
+    key = token.key
+    *signs, flags = traits(Piece(token.text, key, False))
+    word = live.source.find(key)
+    if flags & IS_SYMBOL or key == NUMBER:
+        return word, live.target.find(key), signs[LITERAL], inputs.SYMBOL
+    is_name = not key.isalpha() or key != key.lower() or (token.text[0].isupper() and not opens)
+    kind = inputs.NAME * is_name
+    if word == UNKNOWN and len(key) <= _LONGEST_WORD and key.isalpha() and key == key.lower():
+        word = live.source.relative(key)
+        kind |= inputs.RELATED * (word != UNKNOWN)
+    return word, live.target.find(key), signs[LITERAL], kind

@@ -1,0 +1,89 @@
+"""Running the decoder on a part of a sentence, and choosing among what it finds."""
+
+import functools
+import threading
+from collections.abc import Hashable, Iterator
+from contextlib import contextmanager
+
+import numpy as np
+
+from dragoman.engine.reading import Part
+from dragoman.engine.recipe import Recipe
+from dragoman.kernels.ragged import Ragged
+from dragoman.search import inputs
+from dragoman.search.decoder import Decoder, Models, Translations
+from dragoman.search.inputs import Limits
+from dragoman.tuning.bleu import expected_statistics, log_bleu, statistics
+from dragoman.tuning.lists import Scored
+
+_CONSTRAINTS = {"free": inputs.FREE, "ibm": inputs.IBM, "itg": inputs.ITG}
+Q = dict(draws=100, sharp=1.0, margin=12.0, fbeam=24, fopt=8, fmargin=6.0, nbest=0, smooth=1.0)
+
+
+def limits_of(recipe: Recipe, fast: bool) -> Limits:
+    constraint = _CONSTRAINTS[recipe.reordering]
+    window = max(recipe.window, constraint == inputs.IBM)
+    if fast:
+        return Limits(
+            min(recipe.beam, Q["fbeam"]), min(recipe.options, Q["fopt"]), window, constraint, Q["fmargin"]
+        )
+    return Limits(recipe.beam, recipe.options, window, constraint, Q["margin"])
+
+
+class Search:
+    """A finished search. It is valid while its decoder is not used again."""
+
+    def __init__(self, decoder: Decoder, part: Part, models: Models, limits: Limits) -> None:
+        self.decoder, self.part, self.models = decoder, part, models
+        decoder.prepare(models, part.sentence, limits)
+        decoder.search()
+
+    @functools.cached_property
+    def sample(self) -> tuple[Translations, Ragged]:
+        """Likely translations, and their words."""
+        found = self.decoder.best(Q["nbest"]) if Q["nbest"] else self.decoder.sample(Q["draws"], Q["sharp"])
+        return found, self.decoder.texts(found.paths)
+
+    def consensus(self) -> int:
+        """The one of the sample with the highest BLEU against them all: the minimum Bayes risk choice."""
+        found, texts = self.sample
+        rows = expected_statistics(texts, found.shares)
+        return int(log_bleu(rows + Q["smooth"] * (found.shares @ rows)).argmax())
+
+    def scored(self, references: Ragged, best: int = 0) -> Scored:
+        """Alternatives for tuning: the sample, or else the `best` best."""
+        if best:
+            found = self.decoder.best(best)
+            texts, bias = self.decoder.texts(found.paths), np.zeros(len(found.scores), np.float32)
+        else:
+            found, texts = self.sample
+            bias = np.log(found.shares + 1e-20) - (found.scores - found.scores[0])
+        return Scored(self.decoder.features(found.paths), statistics(texts, references), bias)
+
+
+class Decoders:
+    """Lends a decoder to each thread. An idle one remembers its search, because an edit usually
+    follows its draft, and learning from it needs that search again."""
+
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._idle: list[tuple[Hashable, Search]] = []
+
+    @contextmanager
+    def search(
+        self, subject: Hashable, read: "functools.partial[Part]", models: Models, limits: Limits
+    ) -> Iterator[Search]:
+        subject = subject, limits
+        with self._lock:
+            same = (
+                n for n, (was, search) in enumerate(self._idle) if was == subject and search.models is models
+            )
+            at = next(same, None)
+            idle = self._idle.pop(at or 0)[1] if self._idle else None
+        if idle is not None and at is not None:
+            search = idle
+        else:
+            search = Search(idle.decoder if idle else Decoder(), read(), models, limits)
+        yield search
+        with self._lock:
+            self._idle.append((subject, search))

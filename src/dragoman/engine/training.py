@@ -1,0 +1,109 @@
+"""Training a base and tuning its weights."""
+
+import dataclasses
+import functools
+from collections.abc import Sequence
+
+import numpy as np
+
+from dragoman.alignment.lexicon import LITERAL
+from dragoman.engine.base import Base
+from dragoman.engine.building import align_corpus, build
+from dragoman.engine.corpus import Text, fingerprints
+from dragoman.engine.live import Live
+from dragoman.engine.reading import read_part, read_source
+from dragoman.engine.recipe import Recipe
+from dragoman.engine.searching import Decoders, limits_of
+from dragoman.kernels.ragged import Array, Ragged
+from dragoman.kernels.threads import in_order
+from dragoman.progress import Progress, silent
+from dragoman.search import features
+from dragoman.search.inputs import LONGEST
+from dragoman.text.languages import Language
+from dragoman.tuning.lists import Lists, Scored
+from dragoman.tuning.mert import mert
+from dragoman.tuning.risk import minimise_risk
+
+Tuning = Sequence[tuple[str, Sequence[str]]]
+
+_HELD_OUT_WORDS = 10_000
+_HELD_OUT_SHARE = 0.1
+_FEWEST_PAIRS = 50  # tuning on fewer does worse than not tuning
+_MERT_LIST = 100
+T = dict(caution=4.0, steps=25)
+
+
+def train(
+    pairs: Sequence[tuple[str, str]],
+    source: Language,
+    target: Language,
+    tuning: Tuning | None,
+    recipe: Recipe,
+    jobs: int = 1,
+    progress: Progress = silent,
+) -> Base:
+    """Without `tuning`, the last pairs are held out to tune on, and learned afterwards."""
+    corpus, numbers = align_corpus(pairs, source, target, recipe, jobs, progress)
+    rest = None
+    if tuning is None and recipe.tuning_rounds:
+        held = _hold_out(corpus.source)
+        if len(held) >= _FEWEST_PAIRS:
+            tuning = [(pairs[number][0], [pairs[number][1]]) for number in numbers[held].tolist()]
+            rest = corpus.take(np.setdiff1d(np.arange(len(numbers)), held))
+    base = tune(
+        build(rest or corpus, source, target, recipe, None, jobs, progress), tuning or (), jobs, progress
+    )
+    if rest is None:
+        return base
+    # Drop the large parts before their successors are built.
+    base = dataclasses.replace(base, parts=base.parts._replace(table=None, lms=None, lexicon=None))  # type: ignore[arg-type]
+    return build(corpus, source, target, recipe, base, jobs, progress)
+
+
+def _hold_out(source: Text) -> Array:
+    """The last pairs whose source is found nowhere else."""
+    _, rows, counts = np.unique(fingerprints(source), return_index=True, return_counts=True)
+    lengths = source.sentences.lengths
+    rows = np.sort(rows[(counts == 1) & (lengths[rows] <= LONGEST)])[::-1][
+        : int(_HELD_OUT_SHARE * len(lengths))
+    ]
+    return rows[np.cumsum(lengths[rows]) <= _HELD_OUT_WORDS][::-1]
+
+
+def tunable(recipe: Recipe) -> Array:
+    return features.TUNABLE & ~np.isin(features.NAMES, recipe.without)
+
+
+def literals(text: Text) -> Ragged:
+    """References, in the form of the decoder's translations."""
+    return text.sentences.mapped(text.traits[:, LITERAL])
+
+
+def tune(base: Base, tuning: Tuning, jobs: int = 1, progress: Progress = silent) -> Base:
+    """Decode, optimise on all that has been decoded so far, and repeat."""
+    recipe, live, decoders = base.recipe, Live(base), Decoders()
+    sentences = [
+        (tokens, literals(Text.read(references, base.target)))
+        for text, references in tuning
+        if 0 < len(tokens := read_source(text, live)) <= LONGEST and references
+    ]
+    models, limits, by_mert = live.models, limits_of(recipe, fast=False), recipe.tuner == "mert"
+
+    def decode(number: int) -> Scored:
+        tokens, references = sentences[number]
+        read = functools.partial(read_part, tokens, 0, len(tokens), (), live)
+        with decoders.search(number, read, models, limits) as search:
+            return search.scored(references, _MERT_LIST * by_mert)
+
+    gathered: list[list[Scored]] = [[] for _ in sentences]
+    for turn in range(recipe.tuning_rounds if sentences else 0):
+        for number, scored in enumerate(in_order(decode, range(len(sentences)), jobs)):
+            gathered[number] = [*gathered[number], scored] if by_mert else [scored]
+            progress("Tuning", turn * len(sentences) + number + 1, recipe.tuning_rounds * len(sentences))
+        lists = Lists.of([Scored(*map(np.concatenate, zip(*rounds, strict=True))) for rounds in gathered])
+        if by_mert:
+            weights = mert(lists, models.weights, tunable(recipe))
+        else:
+            weights = minimise_risk(lists, models.weights, tunable(recipe), T["caution"], T["steps"])
+        models = models._replace(weights=weights)
+    return dataclasses.replace(base, parts=base.parts._replace(weights=models.weights))
