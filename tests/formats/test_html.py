@@ -1,4 +1,7 @@
+import pytest
 from small_files import opened, sources, translated
+
+from dragoman.errors import InputError
 
 PAGE = """<!DOCTYPE html>
 <html lang="en"><head><meta charset="windows-1252"><title>Café</title>
@@ -53,3 +56,11 @@ def test_a_bare_angle_bracket_is_text():
     assert sources("<p>Treat if pH <7.2 and age >5 & stable", "a.html") == [
         "Treat if pH <7.2 and age >5 & stable"
     ]
+
+
+def test_markup_that_never_ends():
+    assert sources("<p>if a<b then stop", "a.html") == ["if a<b then stop"]
+    with pytest.raises(InputError, match="comment on line 2 is never closed"):
+        opened("<p>Go</p>\n<!-- <p>Stop</p>", "a.html")
+    with pytest.raises(InputError, match="nested too deeply"):
+        sources("<b>" * 300 + "a" + "</b>" * 300, "a.html")

@@ -19,7 +19,7 @@ _FILLERS = {"text", "string", "segment", "sentence", "phrase", "in", "متن", "
 _REGIONS = {"us", "uk", "gb", "af", "afghanistan", "united", "states", "kingdom", "afghan"}
 _NOT_LANGUAGES = {"id", "no", "nr", "ok", "sn"}  # as headings, at least
 _CODE = re.compile(r"[a-z]{2}([-_][a-z]{2,4}){0,2}", re.IGNORECASE)
-_LOST = re.compile(r"[\W\d]*\?\?[\W\d]*|.*[\u0620-\u06ff]\?+[\u0620-\u06ff].*")
+_LOST = re.compile(r"(?=.*\?\?)[\W\d]*|.*[\u0620-\u06ff]\?+[\u0620-\u06ff].*")
 
 
 class Layout(NamedTuple):

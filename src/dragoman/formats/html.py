@@ -76,7 +76,13 @@ class _Tokenizer(HTMLParser):
         self._lines = [0, *(found.end() for found in re.finditer("\n", page))]
         self._depth = 0  # within the verbatim element
         self.feed(page)
-        self.close()
+        # Given markup that never ends, `close` tries each "<" anew, in quadratic time.
+        if not self.rawdata.startswith("<"):
+            self.close()
+        elif ">" in self.rawdata and not self._depth:
+            raise ValueError(f"a tag or comment on line {self.getpos()[0]} is never closed")
+        else:
+            self.handle_data(html.unescape(self.rawdata))
         for token, following in itertools.pairwise([*self.tokens, _Token("other", len(page))]):
             token.raw = page[token.start : following.start]
 

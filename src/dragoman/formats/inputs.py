@@ -16,6 +16,7 @@ LARGEST_FILE = 500 * MEGABYTE  # of those that are read whole; TMX and XLIFF mem
 LARGEST_UNPACKED = 1000 * MEGABYTE  # a Word or Excel file, pictures included
 LARGEST_XML = 100 * MEGABYTE  # held as a tree, which takes about ten times as much
 MOST_MEMBERS = 20_000
+DEEPEST = 250
 
 OLD_OFFICE = b"\xd0\xcf\x11\xe0"
 ZIP = b"PK\x03\x04"
@@ -42,7 +43,11 @@ def reading(name: str) -> Iterator[None]:
     except OSError as error:
         raise InputError(f"{name} cannot be read: {error.strerror or error}.") from error
     except RecursionError as error:
-        raise LimitError(f"{name} is nested too deeply: the limit is 250 levels.") from error
+        raise too_deep(name) from error
+
+
+def too_deep(name: str) -> LimitError:
+    return LimitError(f"{name} is nested too deeply: the limit is {DEEPEST} levels.")
 
 
 def read_bytes(path: Path) -> bytes:

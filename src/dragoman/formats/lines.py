@@ -1,7 +1,7 @@
 """Plain text, a segment a line."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from dragoman.errors import InputError
@@ -38,10 +38,19 @@ def decode(data: bytes, name: str, declared: str | None = None) -> str:
     return str(best)
 
 
-def split_lines(text: str) -> list[str]:
+def iterate_lines(text: str) -> Iterator[str]:
     """Lines end at LF or CRLF, or at CR in a text with no LF. Other breaks stay inside their line."""
-    lines = text.replace("\r\n", "\n").split("\n" if "\n" in text else "\r")
-    return lines if lines[-1] else lines[:-1]
+    ending = "\n" if "\n" in text else "\r"
+    start = 0
+    while (end := text.find(ending, start)) >= 0:
+        yield text[start:end].removesuffix("\r")
+        start = end + 1
+    if start < len(text):
+        yield text[start:]
+
+
+def split_lines(text: str) -> list[str]:
+    return list(iterate_lines(text))
 
 
 def read_lines(path: Path) -> list[str]:

@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from dragoman.formats.paragraphs import PLACEHOLDER, Builder, Code, matched
 
-PRINTF = r"%(?:\d+\$|\(\w+\))?[-+#0']*(?:\d+|\*)?(?:\.(?:\d+|\*))?(?:hh?|ll?|[Lqjzt])?[a-zA-Z@]"
+PRINTF = r"%(?:\d+\$|\(\w+\))?[-+#0']*+(?:\d+|\*)?(?:\.(?:\d+|\*))?(?:hh?|ll?|[Lqjzt])?[a-zA-Z@]"
 _ALWAYS = (
     r"<(?P<closing>/)?(?P<element>[a-zA-Z][\w:-]*)(?:\s+[\w:-]+=(?:\"[^\"<>]*\"|'[^'<>]*'|[^\s<>\"']+))*\s*/?>"
     r"|\{\{ ?[\w.]+ ?\}\}|[$%]?\{[\w.]*(?:[:!][^{}\s]{0,20})?\}|&(?:[a-z]+|#\d+);"

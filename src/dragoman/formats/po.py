@@ -17,7 +17,7 @@ from dragoman.formats.sides import Sides, script_share
 from dragoman.text.languages import Language
 from dragoman.text.tags import Tag, Tagged, join_parts
 
-_CHARSET = re.compile(rb"Content-Type:[^\n]*charset=([\w-]+)")
+_CHARSET = re.compile(rb"Content-Type:[^\n]{0,80}charset=([\w-]+)")
 _STRING = re.compile(r'(?:msg\w+(?:\[\d\])?\s+)?"(?:[^"\\]|\\.)*+"')
 _TIGHT_COMMENT = re.compile(r"^#(?![\s#~|]|[.,:]\s)[.,:]?")
 _BY_POSITION = re.compile(rf"(?!%\d+\$|%\(){PRINTF}")

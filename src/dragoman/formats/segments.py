@@ -12,6 +12,7 @@ from collections.abc import Iterable, Iterator
 
 import regex
 
+from dragoman.formats.inputs import DEEPEST, too_deep
 from dragoman.formats.lines import printable
 from dragoman.formats.paragraphs import PLACEHOLDER, WALL, Paragraph
 from dragoman.text.languages import Language
@@ -23,7 +24,7 @@ _WORDY = regex.compile(r"[\p{L}\p{N}]")
 # A tab or a line break ends a segment, unless a sentence plainly runs on over the break.
 _STRETCH = regex.compile(r"(?:[^\t\n]++|(?<=[\p{L},] ?)\n(?= *\p{Ll}))++")
 _BREAKS = {"\n": "br", "\t": "t"}
-_BREAK = re.compile(" *([\n\t]) *")
+_BREAK = re.compile("(?:(?<! ) +)?([\n\t]) *")
 _MARKDOWN = re.compile(r"\s*(?:#{1,6}|[-*•]) +")
 
 
@@ -39,6 +40,8 @@ class Cutter:
         self.stacks: list[tuple[str, ...]] = [()]  # before each tag, and after the last
         for tag in self.tags:
             stack = self.stacks[-1]
+            if len(stack) > DEEPEST:
+                raise too_deep("A paragraph's formatting")
             self.stacks.append({"open": (*stack, tag.name), "close": stack[:-1], "empty": stack}[tag.role])
 
     def sentences(self, language: Language) -> Iterator[Span]:

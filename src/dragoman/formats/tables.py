@@ -6,12 +6,13 @@ import io
 import itertools
 import re
 from collections import Counter
+from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
 from dragoman.errors import InputError
 from dragoman.formats.inputs import read_bytes
-from dragoman.formats.lines import decode, printable, split_lines
+from dragoman.formats.lines import decode, iterate_lines, printable
 
 WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
 TABLES = (".csv", ".tsv", ".tab", ".docx", *WORKBOOKS)
@@ -40,24 +41,29 @@ class Table(NamedTuple):
 
 def read_tables(path: Path) -> list[Table]:
     """A file's tables that have any text. Cells have no spaces at their ends."""
-    data, name, suffix = read_bytes(path), str(path), path.suffix.lower()
+    name, suffix = str(path), path.suffix.lower()
+    grids: Iterable[tuple[str, Iterable[Iterable[str]]]]
     separator = ""
     if suffix in WORKBOOKS:
         from dragoman.formats import xlsx
 
         grids = [
-            (sheet, [list(map(_shown, row)) for row in rows]) for sheet, rows in xlsx.read_sheets(data, name)
+            (sheet, (map(_shown, row) for row in rows))
+            for sheet, rows in xlsx.read_sheets(read_bytes(path), name)
         ]
     elif suffix == ".docx":
         from dragoman.formats.word import reader
 
-        grids = [(f"table {number}", rows) for number, rows in enumerate(reader.read_tables(data, name), 1)]
+        grids = [
+            (f"table {number}", rows)
+            for number, rows in enumerate(reader.read_tables(read_bytes(path), name), 1)
+        ]
     else:
-        rows, separator = _delimited(decode(data, name), name, "," if suffix == ".csv" else "\t")
-        grids = [("", [[cell[1:] if _GUARDED.match(cell) else cell for cell in row] for row in rows])]
+        rows, separator = _delimited(decode(read_bytes(path), name), name, "," if suffix == ".csv" else "\t")
+        grids = [("", ((cell[1:] if _GUARDED.match(cell) else cell for cell in row) for row in rows))]
     tables = []
-    for sheet, rows in grids:
-        numbered = (Row(number, list(map(_cleaned, row))) for number, row in enumerate(rows, 1))
+    for sheet, grid in grids:
+        numbered = (Row(number, list(map(_cleaned, row))) for number, row in enumerate(grid, 1))
         if filled := [row for row in numbered if any(row.cells)]:
             tables.append(Table(sheet, filled, separator))
     return tables
@@ -85,7 +91,7 @@ def _delimited(text: str, name: str, usual: str) -> tuple[list[list[str]], str]:
     else:
         sample = text[: 1 << 16]
         separator = max(_SEPARATORS, key=lambda separator: _fit(sample, separator, usual))
-    lines = [f"{line.replace(chr(13), ' ')}\n" for line in split_lines(text)]
+    lines = (f"{line.replace(chr(13), ' ')}\n" for line in iterate_lines(text))
     reader = csv.reader(lines, delimiter=separator, strict=True, skipinitialspace=separator != "\t")
     rows: list[list[str]] = []
     try:
@@ -100,8 +106,8 @@ def _delimited(text: str, name: str, usual: str) -> tuple[list[list[str]], str]:
         if separator != "\t" or not any("\t" in cell for row in rows for cell in row):
             return rows, separator
     # Most programs but Excel write tab-separated text with no quoting, so a quotation mark may be only text.
-    unquoted = [line[:-1].split("\t") for line in lines]
-    is_excel = reader.line_num == len(lines) == len(rows) and _uneven(rows) < _uneven(unquoted)
+    unquoted = [line.split("\t") for line in iterate_lines(text)]
+    is_excel = len(rows) == len(unquoted) and _uneven(rows) < _uneven(unquoted)
     return rows if is_excel else unquoted, separator
 
 

@@ -8,14 +8,13 @@ from typing import TypeAlias
 
 from lxml import etree
 
-from dragoman.errors import InputError, LimitError
-from dragoman.formats.inputs import LARGEST_XML, check_size, refuse_unreadable
+from dragoman.errors import InputError
+from dragoman.formats.inputs import DEEPEST, LARGEST_XML, check_size, refuse_unreadable, too_deep
 
 Element: TypeAlias = etree._Element
 
 XML_LANG = "{http://www.w3.org/XML/1998/namespace}lang"
 XML_SPACE = "{http://www.w3.org/XML/1998/namespace}space"
-DEEPEST = 250
 
 _BLOCK = 1 << 16
 _TOO_DEEP = etree.XPath(f"boolean({'/*' * (DEEPEST + 1)})")
@@ -38,7 +37,7 @@ def parse(data: bytes, name: str) -> Element:
     root = _close(parser, name)
     _refuse_entities(root, name)
     if _TOO_DEEP(root):
-        raise LimitError(f"{name} is nested too deeply: the limit is {DEEPEST} levels.")
+        raise too_deep(name)
     return root
 
 
@@ -163,7 +162,7 @@ def _close(parser: etree.XMLParser, name: str) -> Element:
 
 def _fault(name: str, line: int | None, reason: str) -> InputError:
     if "depth" in reason:
-        return LimitError(f"{name} is nested too deeply: the limit is {DEEPEST} levels.")
+        return too_deep(name)
     if "EntityRef" in reason:
         reason = "a bare & must be written as &amp;"
     reason = re.sub(r", line \d+, column \d+$", "", reason).strip()

@@ -18,7 +18,13 @@ class TranslatedFile(NamedTuple):
 
 
 def translate_file(
-    project: Project, data: bytes, name: str, *, fast: bool = False, jobs: int = 1, progress: Progress = silent
+    project: Project,
+    data: bytes,
+    name: str,
+    *,
+    fast: bool = False,
+    jobs: int = 1,
+    progress: Progress = silent,
 ) -> TranslatedFile:
     """Draft every segment, but for those that a person has already translated in an XLIFF or PO file."""
     document = open_document(data, name, project.source, project.target)

@@ -11,7 +11,7 @@ _STOP = regex.compile(r"[\p{Sentence_Terminal}…;]\p{Cf}*+.", regex.DOTALL)
 _UNSPACED_STOP = regex.compile(r"[。！？｡][」』）”’]*", regex.REVERSE)
 _CLOSERS = regex.compile(r"(?:[\p{Pe}\p{Pf}\p{Cf}\"'\ufffc]|\[\d+\])*+\s*")
 # "1." or "iv." that numbers the sentence after it.
-_LABEL = regex.compile(r"\W*(?:\d+(?:\.\d+)*|\p{L}|[ivxIVX]{1,5}|الف)?\W*")
+_LABEL = regex.compile(r"\W{0,9}(?:\d+(?:\.\d+)*|\p{L}|[ivxIVX]{1,5}|الف)?\W{0,9}")
 # Initials and dotted abbreviations in Arabic script, which has no capitals to tell them by: هـ.ش.
 _INITIAL = regex.compile(r"(?:^|[\s.(\d])[\p{Arabic}&&\p{L}]ـ?\.\s*", regex.REVERSE | regex.V1)
 

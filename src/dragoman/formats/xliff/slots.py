@@ -3,7 +3,9 @@
 import copy
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, cast
+
+from lxml import etree
 
 from dragoman.formats.xliff.inline import plain_text
 from dragoman.formats.xmlfiles import XML_LANG, XML_SPACE, Element, local
@@ -13,6 +15,8 @@ Status = Literal["none", "machine", "unfinished", "unstated", "confirmed"]
 
 UNITS = ("trans-unit", "unit")
 
+_HAS_MARKS = etree.XPath("boolean(descendant::*[@mtype = 'seg'][1])")
+_MARK = etree.XPath("descendant::*[string(@mid) = $mid and @mtype = 'seg'][1]")
 _SDL = "{http://sdl.com/FileTypes/SdlXliff/1.0}"
 _MEMOQ = "{MQXliff}"
 _CONFIRMED = {"translated", "reviewed", "final", "signed-off"}
@@ -86,16 +90,15 @@ class Slot:
             original.addnext(whole)
         if local(self.source) != "mrk":
             return whole
-        if not _marks(whole):
+        if not _HAS_MARKS(whole):
             skeleton = copy.deepcopy(original)
             for mark in _marks(skeleton).values():
                 mark.text = None
                 del mark[:]
             whole.text, whole[:] = skeleton.text, list(skeleton)
-        identity = self.source.get("mid")
-        if identity not in _marks(whole):
-            whole.append(whole.makeelement(self.source.tag, self.source.attrib))
-        return _marks(whole)[identity]
+        for mark in _MARK(whole, mid=self.source.get("mid", "")):
+            return cast(Element, mark)
+        return etree.SubElement(whole, self.source.tag, self.source.attrib)
 
     def mark(self, confirmed: bool) -> None:
         """Record whether a person has confirmed the translation just written."""
