@@ -110,5 +110,6 @@ def _inherit(store: Store, base: "Project") -> None:
                 Baseline(store).add(corpus.name, base.baseline.read(corpus.id))
         Baseline(store).add(base.name, [(source, target) for _, source, target in base.edits.live_pairs()])
         store.insert("terms", base.store.rows("SELECT * FROM terms WHERE NOT removed"))
+        store.insert("verdicts", base.store.rows("SELECT * FROM verdicts WHERE NOT removed"))
         store.write("UPDATE clock SET stamp = max(stamp, ?)", base.store.value("SELECT stamp FROM clock"))
         store.set(glossary=store.stamp(), digits=base.digits or "")

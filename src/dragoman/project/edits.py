@@ -88,11 +88,18 @@ class Edits:
         author: str | None = None,
         file: str | None = None,
         document: str | None = None,
+        reviewed: bool | None = None,
         limit: int = -1,
         offset: int = 0,
         newest_first: bool = False,
     ) -> list[Edit]:
-        given = {"standing": standing, "author": author, "file": file, "document": document}
+        given = {
+            "standing": standing,
+            "author": author,
+            "file": file,
+            "document": document,
+            "reviewed": reviewed,
+        }
         wanted = {column: value for column, value in given.items() if value is not None}
         where = " AND ".join(["purged IS NULL", *(f"{column} = ?" for column in wanted)])
         order = "DESC" if newest_first else "ASC"

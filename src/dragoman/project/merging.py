@@ -32,6 +32,7 @@ def merge(ours: Store, theirs: Store) -> Merged:
         ours.write("UPDATE clock SET stamp = max(stamp, ?)", theirs.value("SELECT stamp FROM clock"))
         purges = [store.setting("purges") for store in (ours, theirs)]
         terms = _later_rows(ours, theirs, "terms")
+        _later_rows(ours, theirs, "verdicts")
         corpora = _later_rows(ours, theirs, "corpora")
         for corpus in corpora:
             ours.write("DELETE FROM pairs WHERE corpus = ?", corpus)

@@ -25,8 +25,10 @@ from dragoman.project.learning import Confirmation, Learner, Receipt
 from dragoman.project.merging import Merged, merge
 from dragoman.project.model import Model
 from dragoman.project.policies import Policy, Schedule
+from dragoman.project.spelling import Speller
 from dragoman.project.status import Status, effort_curve, status
 from dragoman.project.store import LOG, Store
+from dragoman.project.verdicts import Verdicts
 from dragoman.text.languages import Language
 from dragoman.text.tags import Tagged, parse_markup
 
@@ -59,6 +61,8 @@ class Project:
         self._drafter = Drafter(store, lambda: self.engine, self.glossary)
         self.learner = Learner(store, self._model, lambda: self.engine, self.glossary)
         self.documents = Documents(store, self._drafter, self.learner)
+        self.speller = Speller(store, self.glossary)
+        self.rejected_terms = Verdicts(store, "rejected term")
         self._fuzzy = FuzzyIndex(store)
 
     @classmethod

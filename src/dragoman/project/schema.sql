@@ -79,6 +79,14 @@ CREATE TABLE terms (
     lookup TEXT NOT NULL
 );
 
+CREATE TABLE verdicts (
+    id TEXT PRIMARY KEY,
+    stamp TEXT NOT NULL,
+    removed INTEGER NOT NULL,
+    kind TEXT NOT NULL,         -- approved spelling, or rejected term
+    text TEXT NOT NULL
+);
+
 CREATE TABLE documents (
     id TEXT PRIMARY KEY,
     stamp TEXT NOT NULL,
