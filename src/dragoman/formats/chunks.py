@@ -20,7 +20,7 @@ from dragoman.formats.sheets import SHEETS, write_sheet
 from dragoman.formats.sides import Sides
 from dragoman.formats.tables import TABLES, read_tables
 from dragoman.text.languages import Language
-from dragoman.text.tags import parse_markup, repair_tags
+from dragoman.text.tags import MARKUP_TAG, parse_markup, repair_tags
 
 State = Literal["edited", "accepted", "untouched", "empty"]
 
@@ -57,10 +57,22 @@ def write_chunk(path: Path, rows: Sequence[ChunkRow], source: Language, target: 
             writer.write_drafts(file, labelled, source.tag, target.tag)
     elif suffix in SHEETS:
         columns = [Column(source.name, source), Column(target.name, target), Column("OK", None, 6)]
-        columns += [Column("Note", None, 28), Column("ID", None, 16)]
-        write_sheet(path, columns, ((row.source, row.target, "", row.note, row.key) for row in labelled))
+        columns += [Column("Note", None, 28), Column("ID", None, 20)]
+        write_sheet(
+            path,
+            columns,
+            (
+                (_shown(row.source, source), _shown(row.target, target), "", row.note, row.key)
+                for row in labelled
+            ),
+        )
     else:
         raise unknown_suffix(path, "a chunk", ", ".join((*SHEETS, *_XLIFF)))
+
+
+def _shown(markup: str, language: Language) -> str:
+    """Among right-to-left words, a bare </b0> is drawn as <b0/>. The table reader takes these marks off."""
+    return MARKUP_TAG.sub("\u200f\u200e\\g<0>\u200e\u200f", markup) if language.right_to_left else markup
 
 
 def read_chunk(path: Path, source: Language, target: Language) -> list[ReturnedRow] | None:

@@ -13,6 +13,7 @@ from typing import NamedTuple
 from dragoman.errors import InputError
 from dragoman.formats.inputs import read_bytes
 from dragoman.formats.lines import decode, iterate_lines, printable
+from dragoman.text.tags import MARKUP_TAG
 
 WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
 TABLES = (".csv", ".tsv", ".tab", ".docx", *WORKBOOKS)
@@ -20,6 +21,10 @@ TABLES = (".csv", ".tsv", ".tab", ".docx", *WORKBOOKS)
 _SEPARATORS = "\t;,|"
 _DECLARED = re.compile(r'"?sep=(.)"?[\r\n]')
 _GUARDED = re.compile(r"'+[-=+@]")  # see sheets.py
+# The direction marks that chunks.py puts around a tag, also where the tag has been deleted.
+_MARKED_TAG = re.compile(
+    f"[\u200e\u200f]{{0,2}}(?P<tag>{MARKUP_TAG.pattern})[\u200e\u200f]{{0,2}}|\u200f\u200e\u200e\u200f"
+)
 _ROWS_SAMPLED = 200
 
 
@@ -72,6 +77,8 @@ def read_tables(path: Path) -> list[Table]:
 def _cleaned(cell: str) -> str:
     if "\n" in cell:
         return "\n".join(filter(None, map(_cleaned, cell.split("\n"))))
+    if "\u200e" in cell:
+        cell = _MARKED_TAG.sub(lambda found: found["tag"] or "", cell)
     return printable(cell).strip()
 
 

@@ -19,7 +19,7 @@ _RIGHT = r"\p{bc=AL}\p{bc=R}\p{Arabic}"
 _HAS_RIGHT = regex.compile(f"[{_RIGHT}]")
 # From a left-to-right letter to the last such letter or digit, with any whole brackets on the way.
 _LEFT = regex.compile(
-    rf"((?=\p{{L}})\p{{bc=L}}(?:[^{_RIGHT}()\p{{bc=L}}0-9\t\n]*+(?:[\p{{bc=L}}0-9]++|\([^{_RIGHT}()]*+\)))*+)"
+    rf"((?=[\p{{L}}\u200e])\p{{bc=L}}(?:[^{_RIGHT}()\p{{bc=L}}0-9\t\n]*+(?:[\p{{bc=L}}0-9]++|\([^{_RIGHT}()]*+\)))*+)"
 )
 
 
