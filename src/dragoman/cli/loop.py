@@ -7,6 +7,7 @@ import typer
 
 from dragoman.cli.console import brief, count, notice, working_on
 from dragoman.cli.options import Author, Jobs, ProjectFolder, check_output, threads
+from dragoman.errors import InputError
 
 if TYPE_CHECKING:
     from dragoman.project.chunks import Intake
@@ -162,8 +163,11 @@ def export(
     confirmed: Annotated[
         bool, typer.Option("--confirmed", help="Leave the source, not a draft, where nothing is confirmed.")
     ] = False,
+    moses: Annotated[
+        bool, typer.Option("--moses", help="Write a model for the Moses decoder. OUT is then a folder.")
+    ] = False,
 ) -> None:
-    """Write every pair, or a translated document.
+    """Write every pair, a translated document, or a Moses model.
 
     Pairs go to .tmx, .xlf, .po, .xlsx, .docx, .tsv or .csv, source language first. A document keeps its own
     format, or gives its confirmed pairs in one of those.
@@ -172,6 +176,13 @@ def export(
     from dragoman.formats.output import replacing
     from dragoman.formats.pairs import Pair, write_pairs
 
+    if moses:
+        if document or confirmed:
+            raise InputError(
+                "--moses writes the whole project, so it cannot go with --document or --confirmed."
+            )
+        _export_moses(folder, output)
+        return
     check_output(output)
     with working_on(folder) as (project, progress):
         if document is None:
@@ -194,3 +205,16 @@ def export(
             pairs = [Pair(it.source, it.target, state.name, 0, it.author, it.time) for it in edits]
         write_pairs(output, pairs, project.source, project.target)
     notice(f"Wrote {count(len(pairs), 'pair')} to {output}.")
+
+
+def _export_moses(folder: Path, output: Path) -> None:
+    if output.is_file():
+        raise InputError(f"{output} is a file. Name a folder for the Moses model.")
+    if not output.is_dir():
+        check_output(output)
+    with working_on(folder) as (project, progress):
+        pairs = [(pair.source, pair.target) for pair in project.pairs()]
+        if not pairs:
+            raise InputError(f"{folder} has not learned anything yet, so there is no model to write.")
+        project.engine.export_moses(output, pairs, progress)
+    notice(f"Wrote a Moses model of {count(len(pairs), 'pair')}. In {output}, run: moses -f moses.ini")

@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from dragoman.alignment.words import align_pair
-from dragoman.engine import lessons, training
+from dragoman.engine import lessons, moses, training
 from dragoman.engine.base import VERSION, Base
 from dragoman.engine.corpus import Text, usable
 from dragoman.engine.drafts import Draft, Lesson, Span, Term
@@ -75,6 +75,13 @@ class Engine:
         live = Live.load(self.base, Path(folder))
         with self._lock.writing():
             self._live = live
+
+    def export_moses(
+        self, folder: Path, pairs: Sequence[tuple[str, str]], progress: Progress = silent
+    ) -> None:
+        """Write a model for the Moses decoder. `pairs` are those trained on and those taught."""
+        with self._lock.reading():
+            moses.write_model(self._live, pairs, Path(folder), progress)
 
     def frozen(self) -> "Engine":
         """An engine with the same base, and nothing taught."""
