@@ -1,16 +1,20 @@
 """What a process costs: CPU time, wall time and peak memory."""
 
 import json
+import multiprocessing
 import os
 import resource
 import subprocess
 import tempfile
 import time
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from shutil import rmtree
+from typing import TypeVar
+
+Result = TypeVar("Result")
 
 # Idle threads of numerical libraries spin, which would count as work.
 _ONE_THREAD = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
@@ -82,6 +86,24 @@ def converse(command: Sequence[object], warm_up: str, lines: Sequence[str]) -> t
             raise SystemExit(f"{' '.join(map(str, command))} stopped before its last answer.")
         cost = Cost(_running_cpu(process.pid) - cpu, time.perf_counter() - wall, _running_peak(process.pid))
     return [answer.strip() for answer in answers], cost
+
+
+def apart(function: Callable[..., Result], *arguments: object) -> Result:
+    """Call a function in a fresh process, whose caches are cold and whose memory is its own."""
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
+        return pool.submit(function, *arguments).result()
+
+
+def timed(work: Callable[[], Result]) -> tuple[Result, Cost]:
+    """Call a function here. The peak is this whole process's."""
+    cpu, wall = time.process_time(), time.perf_counter()
+    result = work()
+    return result, Cost(time.process_time() - cpu, time.perf_counter() - wall, own_peak())
+
+
+def own_peak() -> float:
+    """This process's peak resident megabytes."""
+    return _running_peak(os.getpid())
 
 
 def _running_cpu(pid: int) -> float:
