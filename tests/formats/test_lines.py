@@ -63,3 +63,18 @@ def test_a_failed_write_leaves_the_old_file(save):
         file.write(b"new")
         raise ZeroDivisionError
     assert [file.read_text() for file in path.parent.iterdir()] == ["old"]
+
+
+@pytest.mark.parametrize(
+    ("line", "target", "cause"),
+    [
+        ("Il tribunale oggi è chiuso.", "prs", "another script"),
+        ("محکمه نن ورځ تړلې ده او سبا خلاصېږي.", "prs", "has Pashto's own letters"),
+        ("محکمه امروز بسته است و فردا باز می شود.", "ps", "none of Pashto's own letters"),
+    ],
+)
+def test_text_that_is_plainly_in_another_language_is_refused(save, read, line, target, cause):
+    with pytest.raises(InputError, match=cause):
+        read(
+            save("a.en", "The court is closed today.\n" * 50), save("a.txt", f"{line}\n" * 50), target=target
+        )

@@ -102,3 +102,11 @@ def test_a_whole_omegat_project(tmp_path, save, read):
     assert [entry[:2] for entry in read_glossary(tmp_path / "job", EN, DARI)[0]] == [("court", ("محکمه",))]
     with pytest.raises(InputError, match="Its languages are: en, fa-AF"):
         read(tmp_path / "job", target="ps")
+
+
+def test_persian_is_taken_on_request_and_labelled(save):
+    reader = PairReader([save("a.tmx", tmx(unit(("en", "fever"), ("fa-IR", "تب"))))], EN, DARI, persian=True)
+    assert [pair[:2] for pair in reader] == [("fever", "تب")]
+    assert reader.reports[0].notes == ["Took 'fa-IR' to mean Dari."]
+    [entry], _ = read_glossary(save("a.csv", "en,fa_IR\nfever,تب\n"), EN, DARI, persian=True)
+    assert entry.note == "Persian."

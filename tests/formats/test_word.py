@@ -176,3 +176,11 @@ def test_a_two_column_table_gives_pairs(save, read):
     pairs, report = read(save("a.docx", docx(body)))
     assert pairs == [("fever", "تب"), ("cough", "سرفه")]
     assert "Left out 'table 2'" in str(report)
+
+
+@pytest.mark.parametrize("whole_paragraph", [True, False])
+def test_a_bound_title_keeps_its_translation(whole_paragraph):
+    control = "<w:sdt><w:sdtPr><w:dataBinding/></w:sdtPr><w:sdtContent>{}</w:sdtContent></w:sdt>"
+    body = control.format(paragraph("Title")) if whole_paragraph else paragraph(control.format(run("Title")))
+    written = translated(docx(body), "a.docx", {"Title": "عنوان"})
+    assert find(written, "//w:sdtContent//w:t/text() | //w:dataBinding") == ["عنوان"]

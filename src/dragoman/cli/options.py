@@ -19,6 +19,7 @@ Author = Annotated[
     str | None, typer.Option("--author", metavar="NAME", help="Whose work this is. By default, your login.")
 ]
 Fast = Annotated[bool, typer.Option("--fast", help="Search less widely, for speed.")]
+Persian = Annotated[bool, typer.Option("--persian", help="Take text marked as Iranian Persian for Dari.")]
 PolicyName = Annotated[
     Literal["segment", "report", "whole-chunk"] | None,
     typer.Option(
@@ -37,7 +38,7 @@ Ratio = Annotated[
 
 def check_output(output: Path | None, *inputs: Path | None) -> None:
     """Refuse, before any long work, to write over an input or into a folder that is not there."""
-    if output is None:
+    if output is None or output.name == "omegat.project":  # which makes its own folder
         return
     if output.is_file() and any(file and file.exists() and output.samefile(file) for file in inputs):
         raise InputError(f"{output} is also an input. Name another file to write.")

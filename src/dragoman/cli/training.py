@@ -9,7 +9,7 @@ import typer
 from typer.core import TyperCommand
 
 from dragoman.cli.console import count, notice, progress_bars, working_on
-from dragoman.cli.options import Jobs, PolicyName, ProjectFolder, Ratio, threads
+from dragoman.cli.options import Jobs, Persian, PolicyName, ProjectFolder, Ratio, threads
 from dragoman.errors import InputError
 
 if TYPE_CHECKING:
@@ -68,6 +68,7 @@ def train(
     add: Annotated[
         bool, typer.Option("--add", help="Add the files to an existing project's baseline.")
     ] = False,
+    persian: Persian = False,
     digits: Digits = None,
     jobs: Jobs = None,
 ) -> None:
@@ -86,7 +87,7 @@ def train(
     ):
         languages = _languages(source, target, (known.source, known.target) if known else None)
         chosen = _recipe(recipe) if recipe else None
-        corpora = _corpora(files or [], *languages)
+        corpora = _corpora(files or [], *languages, persian)
         tuning = _tuning_set(tune, *languages) if tune else None
         if add and known:
             with known.store.writing():
@@ -134,11 +135,11 @@ def _recipe(path: Path) -> "Recipe":
 
 
 def _corpora(
-    files: Sequence[Path], source: "Language", target: "Language"
+    files: Sequence[Path], source: "Language", target: "Language", persian: bool = False
 ) -> dict[str, list[tuple[str, str]]]:
     from dragoman.formats.pairs import PairReader
 
-    reader = PairReader(files, source, target)
+    reader = PairReader(files, source, target, persian=persian)
     corpora: dict[str, list[tuple[str, str]]] = {}
     for pair in reader:
         corpora.setdefault(pair.file, []).append((pair.source, pair.target))

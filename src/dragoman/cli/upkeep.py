@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from dragoman.cli.console import brief, count, notice, print_table, working_on
-from dragoman.cli.options import Author, Jobs, ProjectFolder, check_output, threads
+from dragoman.cli.options import Author, Jobs, Persian, ProjectFolder, check_output, threads
 from dragoman.errors import InputError
 
 if TYPE_CHECKING:
@@ -102,6 +102,7 @@ def glossary(
     output: Annotated[
         Path | None, typer.Option("--output", "-o", metavar="OUT", help="Write the project's glossary here.")
     ] = None,
+    persian: Persian = False,
     author: Author = None,
 ) -> None:
     """Add a glossary, or list the project's.
@@ -114,7 +115,7 @@ def glossary(
     check_output(output, file)
     with working_on(folder) as (project, _):
         if file:
-            read, report = read_glossary(file, project.source, project.target)
+            read, report = read_glossary(file, project.source, project.target, persian=persian)
             notice(report)
             if not read:
                 raise InputError(f"{file} holds no term.")

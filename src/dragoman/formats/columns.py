@@ -133,6 +133,7 @@ def _without_header(table: Table, sides: Sides) -> Layout:
         raise InputError(f"{sides.report.name} has no columns of {names}. Head two columns with those names.")
     if len(worded) > 3 and sides.source.script == sides.target.script:
         raise InputError(f"{sides.report.name} has many columns and no header. Head two of them {names}.")
+    sides.require_scripts(samples[source], samples[target])
     if sides.match(rows[0].cell(source)) == sides.source and not sides.match(rows[0].cell(target)):
         rows = rows[1:]  # a header with only one title that we know
     sides.report.note(

@@ -13,7 +13,7 @@ from dragoman.formats.records import Column, Entry, Kind, Report
 from dragoman.formats.sheets import SHEETS, write_sheet
 from dragoman.formats.sides import Sides
 from dragoman.formats.tables import Row, read_tables
-from dragoman.text.languages import Language
+from dragoman.text.languages import Language, find_language
 
 __all__ = ["Entry", "Kind", "read_glossary", "write_glossary"]
 
@@ -31,16 +31,20 @@ _NO = {"", "false", "no", "n", "0"}
 _SEPARATORS = [re.compile(pattern) for pattern in (r"\n", r"[;؛]", r"[,،](?!\d)", r"/(?!\d)")]
 
 
-def read_glossary(path: Path, source: Language, target: Language) -> tuple[list[Entry], Report]:
+def read_glossary(
+    path: Path, source: Language, target: Language, *, persian: bool = False
+) -> tuple[list[Entry], Report]:
     """A file's entries. Rows for the same term and kind become one entry with several forms."""
     report = Report(str(path))
-    sides = Sides(source, target, report)
+    sides = Sides(source, target, report, persian)
     merged: dict[tuple[str, Kind | None], Entry] = {}
     with reading(str(path)):
         for entry in _read(path, sides):
             known = merged.get((entry.source, entry.kind), entry)
             forms = tuple(dict.fromkeys(known.targets + entry.targets))
             merged[entry.source, entry.kind] = known._replace(targets=forms, note=known.note or entry.note)
+    if any(side and side != find_language(tag) for tag, side in sides.seen.items()) and persian:
+        return [entry._replace(note=f"Persian. {entry.note}".strip()) for entry in merged.values()], report
     return list(merged.values()), report
 
 

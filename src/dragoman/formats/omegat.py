@@ -47,7 +47,9 @@ def read_pairs(path: Path, sides: Sides) -> Iterator[Pair]:
             sides.report.note("Left out tm/mt, which holds machine translation.")
         elif memory.is_file():
             try:
-                yield from tmx.read_pairs(memory, Sides(sides.source, sides.target, sides.report))
+                yield from tmx.read_pairs(
+                    memory, Sides(sides.source, sides.target, sides.report, sides.persian)
+                )
             except WrongLanguagesError:
                 sides.report.note(f"{memory.name} is in other languages.")
 

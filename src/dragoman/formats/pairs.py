@@ -32,12 +32,14 @@ class PairReader:
     """Streams the pairs of some files, as plain text, and then has a report on each file.
 
     Files of plain text go two by two, source first. A fault can stop the stream halfway, so a caller
-    that must import all or nothing commits at the end.
+    that must import all or nothing commits at the end. With `persian`, Iranian Persian counts as Dari.
     """
 
-    def __init__(self, paths: Sequence[Path], source: Language, target: Language) -> None:
+    def __init__(
+        self, paths: Sequence[Path], source: Language, target: Language, *, persian: bool = False
+    ) -> None:
         self.paths = [Path(path) for path in paths]
-        self.source, self.target = source, target
+        self.source, self.target, self.persian = source, target, persian
         self.reports: list[Report] = []
 
     def __iter__(self) -> Iterator[Pair]:
@@ -47,7 +49,7 @@ class PairReader:
             self.reports.append(report)
             file = paths[0].name
             with reading(report.name):
-                for pair in _read(paths, kind, Sides(self.source, self.target, report)):
+                for pair in _read(paths, kind, Sides(self.source, self.target, report, self.persian)):
                     source, target = _tidy(pair.source), _tidy(pair.target)
                     if source and target:
                         report.used += 1
@@ -102,6 +104,7 @@ def _read(paths: list[Path], kind: str, sides: Sides) -> Iterator[Pair]:
                 f"Took the second file as the source, since it is the one in {sides.source.name}."
             )
             sources, targets = targets, sources
+        sides.require_scripts(sources[:_LINES_SAMPLED], targets[:_LINES_SAMPLED])
         return map(Pair, sources, targets, itertools.repeat(""), itertools.count(1))
     if kind not in ("lines", "table"):
         return importlib.import_module(f"dragoman.formats.{kind}").read_pairs(paths[0], sides)  # type: ignore[no-any-return]

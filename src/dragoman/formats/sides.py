@@ -16,6 +16,9 @@ _SCRIPTS = {
     "Kore": r"\p{Hang}\p{Han}",
 }
 _LETTER = regex.compile(r"\p{L}")
+_PASHTO = regex.compile("[ټډړږښځڅڼېۍګ]")
+_TELLING_LENGTH = 20  # characters
+_TELLING_COUNT = 50
 
 
 class WrongLanguagesError(InputError):
@@ -23,10 +26,13 @@ class WrongLanguagesError(InputError):
 
 
 class Sides:
-    """Sorts the language tags of one file into source, target and other."""
+    """Sorts the language tags of one file into source, target and other.
 
-    def __init__(self, source: Language, target: Language, report: Report) -> None:
-        self.source, self.target, self.report = source, target, report
+    With `persian`, Iranian Persian counts as Dari.
+    """
+
+    def __init__(self, source: Language, target: Language, report: Report, persian: bool = False) -> None:
+        self.source, self.target, self.report, self.persian = source, target, report, persian
         self.seen: dict[str, Language | None] = {}
         self._chosen: dict[tuple[str, ...], tuple[str | None, str | None]] = {}
 
@@ -57,7 +63,7 @@ class Sides:
         if found in (self.source, self.target):
             return found
         # Many tools can only call Dari "fa". With a region, as in fa-IR, it is another language.
-        if found and found.code == "fa" and tag.strip().isalpha():
+        if found and found.code == "fa" and (self.persian or tag.strip().isalpha()):
             return next((side for side in (self.source, self.target) if side.code == "prs"), None)
         return None
 
@@ -65,12 +71,33 @@ class Sides:
         if self.seen and not {self.source, self.target} <= set(self.seen.values()):
             raise self.mismatch(self.seen)
 
+    def require_scripts(self, sources: list[str], targets: list[str]) -> None:
+        """Refuse unlabelled texts that plainly are not in the two languages. A few prove nothing."""
+        for texts, language in ((sources, self.source), (targets, self.target)):
+            sentences = [text for text in texts if len(text) >= _TELLING_LENGTH and _LETTER.search(text)]
+            if len(sentences) < _TELLING_COUNT:
+                continue
+            pashto = sum(bool(_PASHTO.search(text)) for text in sentences) / len(sentences)
+            if script_share(sentences, language) < 0.05:
+                cause = "it is in another script"
+            elif language.code in ("prs", "fa") and pashto > 0.8:
+                cause = "it has Pashto's own letters"
+            elif language.code == "ps" and pashto < 0.05:
+                cause = "it has none of Pashto's own letters"
+            else:
+                continue
+            raise WrongLanguagesError(
+                f"{self.report.name}: the {language.name} side is not {language.name}: {cause}."
+            )
+
     def mismatch(self, tags: Iterable[str]) -> InputError:
         found = [tag or "(none given)" for tag in tags][:20]
         codes = {
             language.code for language in (self.source, self.target, *map(find_language, found)) if language
         }
         hint = " Persian (fa-IR) and Dari (fa-AF, prs) are kept apart." if {"fa", "prs"} <= codes else ""
+        if hint and "prs" in (self.source.code, self.target.code):
+            hint += " `train` and `glossary` take Persian with --persian."
         return WrongLanguagesError(
             f"{self.report.name} has no {self.source.name}-{self.target.name} text. "
             f"Its languages are: {', '.join(found)}.{hint}"

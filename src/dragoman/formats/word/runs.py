@@ -156,6 +156,8 @@ class Runs:
         for element in list(paragraph):
             if local(element) != "pPr":
                 paragraph.remove(element)
+        for control in paragraph.iterancestors("{*}sdt"):
+            _unbind(control)
         mixed = has_right_to_left(content.text)
         stack = [(paragraph, self._base)]
         written: set[str] = set()
@@ -250,8 +252,14 @@ def _add_shell(parent: Element, container: Element) -> Element:
     shell.extend(copy.deepcopy(element) for element in container if local(element) in _SHELL)
     if local(container) != "sdt":
         return shell
-    etree.strip_elements(shell, "{*}dataBinding")  # or Word would put the source text back
+    _unbind(shell)
     return etree.SubElement(shell, named(shell, "sdtContent"))
+
+
+def _unbind(control: Element) -> None:
+    """A content control that is bound to a document property would get its source text back from Word."""
+    for settings in control.iterchildren("{*}sdtPr"):
+        etree.strip_elements(settings, "{*}dataBinding")
 
 
 def _add_run(parent: Element, like: Element | None) -> Element:
