@@ -84,7 +84,7 @@ def draft(
             f"{chunk.left:,} more to draft."
         )
     elif state.confirmed == state.segments:
-        notice(f"{state.name} is finished, so no chunk was written. `export --document` writes it out.")
+        notice(f"{state.name} is finished, so no chunk was written. Now use `export --document`.")
     else:
         part = state.name if chapter is None else f"chapter {chapter}"
         notice(f"Every segment of {part} is confirmed{' or out already' * ahead}, so no chunk was written.")
