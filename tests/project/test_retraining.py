@@ -35,7 +35,10 @@ def test_work_goes_on_during_a_retrain_and_is_kept(project, monkeypatch, policy,
             resume.set()
         retrain.result()
     assert len(project.edits.find()) == 4 + meanwhile
-    assert list(project.engine.taught) == [edit.id for edit in project.edits.find()]
+    assert project.translate(DOCUMENT[6][0]).text == DOCUMENT[6][1]
+    if policy == "report":
+        project.retrain()
+    assert not project.engine.unknown_words("chlorine")
     with Project.open(project.folder) as reopened:
         assert drafts(reopened) == drafts(project)
 
@@ -60,9 +63,8 @@ def test_an_interrupted_retrain_changes_nothing(project):
     teach(project, DOCUMENT[:5])
     before = drafts(project)
 
-    def interrupt(stage, done, total):
-        if stage == "Learning the edits":
-            raise KeyboardInterrupt
+    def interrupt(*_):
+        raise KeyboardInterrupt
 
     with pytest.raises(KeyboardInterrupt):
         project.retrain(policy="report", progress=interrupt)
@@ -99,10 +101,11 @@ def test_a_snapshot_and_the_logs_tail_give_the_same_drafts(project, monkeypatch)
         assert drafts(reopened) == drafts(project)
 
 
-def test_a_new_engine_restudies_the_log(project, monkeypatch):
+@pytest.mark.parametrize("version", [0, Engine.VERSION])
+def test_lessons_that_are_old_or_damaged_are_made_afresh(project, version):
     teach(project, DOCUMENT[:8])
-    project.store.write("UPDATE lessons SET version = 0, alignment = x'ff'")
-    project.store.set(engine="0")
+    project.store.write("UPDATE lessons SET version = ?, alignment = x'ff'", version)
+    project.store.set(engine=str(version))
     with Project.open(project.folder) as reopened:
         assert "کولرا" in reopened.translate(PROBES[1]).text
         assert set(reopened.store.column("SELECT version FROM lessons")) == {Engine.VERSION}

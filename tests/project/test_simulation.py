@@ -48,7 +48,11 @@ def test_scores_are_sacrebleus():
     chance = random.Random(1)
 
     def text(longest):
-        return " ".join(chance.choices("a b c d e f G h, i. j k l".split(), k=chance.randrange(longest)))
+        return " ".join(
+            chance.choices(
+                ["a", "b", "c", "d", "e", "f", "G", "h,", "i.", "j", "k", "l"], k=chance.randrange(longest)
+            )
+        )
 
     drafts = [*(text(20) for _ in range(40)), text(70), "a", "a b " * 30, ""]
     references = [[*(text(20) for _ in range(40)), text(70), "b a c " * 30, "b", ""] for _ in range(2)]

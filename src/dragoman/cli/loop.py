@@ -80,8 +80,8 @@ def draft(
     if chunk:
         again = f" ({chunk.again:,} of them out before, and still not confirmed)" if chunk.again else ""
         notice(
-            f"Wrote chunk {chunk.number} of {state.name} to {output}: {count(chunk.segments, 'segment')}{again}. "
-            f"{chunk.left:,} more to draft."
+            f"Wrote chunk {chunk.number} of {state.name} to {output}: {count(chunk.segments, 'segment')}"
+            f"{again}. {chunk.left:,} more to draft."
         )
     elif state.confirmed == state.segments:
         notice(f"{state.name} is finished, so no chunk was written. Now use `export --document`.")

@@ -154,9 +154,9 @@ class Engine:
     def weights(self) -> dict[str, float]:
         return dict(zip(features.NAMES, self._live.models.weights.tolist(), strict=True))
 
-    def study(self, source: str, target: str, *, terms: Sequence[Term] = ()) -> Lesson:
-        """Work out what an edit teaches, without learning it."""
-        return self._study(source, target, terms, tuning=self.recipe.adapt)
+    def study(self, source: str, target: str, *, terms: Sequence[Term] = (), tuning: bool = True) -> Lesson:
+        """Work out what an edit teaches, without learning it. Without `tuning` it is not drafted."""
+        return self._study(source, target, terms, tuning=tuning and self.recipe.adapt)
 
     def _study(self, source: str, target: str, terms: Sequence[Term], tuning: bool) -> Lesson:
         f, e = self._read(source, target)

@@ -30,7 +30,7 @@ class Chunk(NamedTuple):
     number: int
     segments: int
     again: int  # of those, how many have been out before
-    left: int  # unfinished segments that are not in it
+    left: int  # segments still to hand out
 
 
 def hand_out(
@@ -50,7 +50,7 @@ def hand_out(
     """
     segments = project.documents.segments(document)
     unfinished = [segment for segment in segments if not segment.finished]
-    chosen = [segment for segment in unfinished if not (ahead and segment.chunk)]
+    chosen = waiting = [segment for segment in unfinished if not (ahead and segment.chunk)]
     if chapter is not None:
         chapters = len(project.documents.get(document).chapters)
         if not 1 <= chapter <= chapters:
@@ -74,7 +74,7 @@ def hand_out(
         )
         write_chunk(path, rows, project.source, project.target)
     again = sum(segment.chunk is not None for segment in chosen)
-    return Chunk(number, len(chosen), again, len(unfinished) - len(chosen))
+    return Chunk(number, len(chosen), again, len(waiting) - len(chosen))
 
 
 def _row(project: Project, segment: Segment, draft: TaggedDraft) -> ChunkRow:

@@ -139,12 +139,17 @@ class Edits:
         """Give edits a tombstone, which brings back any that they replaced. Count those not buried before."""
         with self._store.writing():
             stamp = self._store.stamp()
-            buried = self._store.write_many(
-                "UPDATE edits SET forgotten = ? WHERE id = ? AND forgotten IS NULL",
-                ((stamp, edit_id) for edit_id in edit_ids),
-            )
-            self.settle(self._store.column("SELECT key FROM edits WHERE forgotten = ?", stamp))
-        return buried
+            keys = [
+                key
+                for edit in edit_ids
+                for key in self._store.column(
+                    "UPDATE edits SET forgotten = ? WHERE id = ? AND forgotten IS NULL RETURNING key",
+                    stamp,
+                    edit,
+                )
+            ]
+            self.settle(keys)
+        return len(keys)
 
     def settle(self, keys: Iterable[str]) -> None:
         """Work out the standing of these keys' revisions again."""

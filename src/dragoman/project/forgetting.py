@@ -71,7 +71,7 @@ def forget(
         store.set(purges=f"{store.setting('purges')} {store.stamp()}".strip())  # for merges to compare
         edits, copies = wipe(store)
         pairs += copies
-    elif pairs or (chosen and Schedule.from_json(store.setting("schedule")).has_compiled(min(chosen))):
+    elif pairs or (chosen and Schedule.of(store).has_compiled(min(chosen))):
         store.set(stale=store.stamp())
     store.set(unscrubbed="" if purge or not (terms or pairs or store.setting("unscrubbed")) else "yes")
     return Forgotten(edits, terms, pairs, removed, sorted(set(still_in)))

@@ -87,7 +87,7 @@ class Learner:
             receipts: list[Receipt] = []
             with self._store.writing():
                 while waiting and (not receipts or time.monotonic() < due):
-                    receipts.append(self.record(waiting.popleft()))
+                    receipts.append(self.record(waiting.popleft(), to_come=len(waiting)))
             yield from receipts
             time.sleep(_TURN_SECONDS if waiting else 0)
         progress("Learning", len(confirmations), len(confirmations))
@@ -110,7 +110,7 @@ class Learner:
         ]
         return confirmations, len(given) - len(confirmations)
 
-    def record(self, given: Confirmation) -> Receipt:
+    def record(self, given: Confirmation, *, to_come: int = 0) -> Receipt:
         """Needs `prepare` and a transaction."""
         source, target = _read(given)
         if given.document:
@@ -149,7 +149,7 @@ class Learner:
         )
         if (settled := self._edits.append(edit)) is not edit.standing:
             edit = replace(edit, standing=settled)
-        self._model.follow()
+        self._model.follow(to_come=to_come)
         return Receipt(edit, issues, True)
 
     def require_current(self, key: str, expected: str | None) -> None:

@@ -46,7 +46,7 @@ def merge(ours: Store, theirs: Store) -> Merged:
         ours.set(glossary=stamp)
     if corpora:
         ours.set(corpora=stamp)
-    schedule = Schedule.from_json(ours.setting("schedule"))
+    schedule = Schedule.of(ours)
     if corpora or (buried and schedule.has_compiled(min(buried))):
         ours.set(stale=stamp)
     if purges[0] != purges[1]:  # one side has purged what the other may still hold

@@ -11,6 +11,7 @@ from dragoman.engine.drafts import Lesson
 from dragoman.errors import DamagedModelError, StorageError
 from dragoman.project.compiled import Compiled, remove
 from dragoman.project.glossary import Glossary
+from dragoman.project.policies import Policy, Schedule
 from dragoman.project.store import Store
 
 if TYPE_CHECKING:
@@ -35,6 +36,7 @@ class Model:
         self._revision = -1
         self._taught: list[str] = []  # sorted, as ids are in the order of learning
         self._unsaved = 0
+        self._in_rounds = False  # under the report's policies, only a retrain changes the engine
 
     def engine(self) -> "Engine":
         """The engine, knowing every edit committed so far. Raises DamagedModelError."""
@@ -44,11 +46,14 @@ class Model:
         with self._lock, self._store.reading():
             return self._catch_up()[0]
 
-    def follow(self) -> None:
-        """Teach and retract what this transaction has changed, and log the new lessons."""
+    def follow(self, *, to_come: int = 0) -> None:
+        """Teach and retract what this transaction has changed, and log the new lessons.
+
+        In an import, an edit with more than a tuning window still `to_come` need not be drafted.
+        """
         with self._lock:
             self._store.on_rollback(self.unload)
-            engine, studied = self._catch_up()
+            engine, studied = self._catch_up(to_come)
             self.log_lessons(studied)
             stale = len(self._taught) - engine.WINDOW - _SPARE_EVIDENCE
             self._store.write_many(
@@ -71,7 +76,7 @@ class Model:
     def unload(self) -> None:
         self._engine = None
 
-    def _catch_up(self) -> tuple["Engine", dict[str, Lesson]]:
+    def _catch_up(self, to_come: int = 0) -> tuple["Engine", dict[str, Lesson]]:
         store = self._store
         revision = store.revision
         engine = self._engine
@@ -81,7 +86,7 @@ class Model:
             return engine, {}
         try:
             engine.digits = store.setting("digits") or None
-            studied = self._apply(engine, self._changes())
+            studied = self._apply(engine, self._changes(), tuning=to_come < engine.WINDOW)
         except BaseException:
             self.unload()
             raise
@@ -91,6 +96,7 @@ class Model:
     def _start_from(self, engine: "Engine") -> "Engine":
         self._revision = -1
         self._generation = self._store.setting("generation")
+        self._in_rounds = Schedule.of(self._store).policy is not Policy.SEGMENT
         self._taught = list(engine.taught)
         self._unsaved = 0
         self._engine = engine
@@ -111,6 +117,8 @@ class Model:
 
     def _changes(self) -> Iterable[tuple[str, bool]]:
         """Edits that may have come or gone, each with whether it is live."""
+        if self._in_rounds:
+            return []
         if self._revision >= 0:
             return self._store.rows(
                 "SELECT id, standing = 'live' FROM edits WHERE changed > ?", self._revision
@@ -118,7 +126,9 @@ class Model:
         live = set(self._store.column("SELECT id FROM edits WHERE standing = 'live'"))
         return [(edit, edit in live) for edit in live.symmetric_difference(self._taught)]
 
-    def _apply(self, engine: "Engine", changes: Iterable[tuple[str, bool]]) -> dict[str, Lesson]:
+    def _apply(
+        self, engine: "Engine", changes: Iterable[tuple[str, bool]], tuning: bool
+    ) -> dict[str, Lesson]:
         taught = self._taught
         gone: set[str] = set()
         new: set[str] = set()
@@ -144,7 +154,8 @@ class Model:
             )
             lesson = Lesson(*logged)
             if lesson.version != engine.VERSION:
-                lesson = studied[edit] = engine.study(source, target, terms=self._glossary.terms(source))
+                terms = self._glossary.terms(source) if tuning else []
+                lesson = studied[edit] = engine.study(source, target, terms=terms, tuning=tuning)
             engine.teach(edit, source, target, lesson)
             taught.append(edit)
         self._unsaved += len(gone) + len(new)

@@ -5,13 +5,13 @@ from bisect import bisect
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass
 from enum import StrEnum
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from dragoman.errors import InputError
-
-if TYPE_CHECKING:
-    from dragoman.project.baseline import TuningSet
-    from dragoman.text.languages import Language
+from dragoman.project.baseline import TuningSet
+from dragoman.project.store import Store
+from dragoman.text.languages import Language
+from dragoman.text.tokens import tokenize
 
 Pairs = Sequence[tuple[str, str]]
 
@@ -45,8 +45,8 @@ class Schedule:
     rounds: tuple[str, ...] = ()  # the id of each chunk's last edit
 
     @classmethod
-    def from_json(cls, text: str) -> "Schedule":
-        if not text:
+    def of(cls, store: Store) -> "Schedule":
+        if not (text := store.setting("schedule")):
             return cls()
         fields = json.loads(text)
         return cls(Policy(fields["policy"]), fields["ratio"], tuple(fields["rounds"]))
@@ -69,16 +69,16 @@ class Schedule:
 
 class Plan(NamedTuple):
     train: Pairs
-    tune: "TuningSet | None"  # None lets the engine hold out its own
+    tune: TuningSet | None  # None lets the engine hold out its own
     adapt: bool
 
 
 def plan(
     schedule: Schedule,
     baseline: Pairs,
-    tuning_set: "TuningSet",
+    tuning_set: TuningSet,
     edits: Sequence[tuple[str, str, str]],
-    language: "Language",
+    language: Language,
 ) -> Plan:
     """Replay the schedule over the surviving edits, given in order as id, source and target."""
     if schedule.policy is Policy.SEGMENT:
@@ -102,7 +102,7 @@ def plan(
     return Plan(train, tune, adapt=False)
 
 
-def split_chunk(chunk: Pairs, train: Pairs, ratio: float, language: "Language") -> tuple[Pairs, Pairs]:
+def split_chunk(chunk: Pairs, train: Pairs, ratio: float, language: Language) -> tuple[Pairs, Pairs]:
     """The report's step: a pair with a word that TRAIN lacks joins it. The ratio deals the rest."""
     known = {key for source, _ in train for key in _keys(source, language)}
     to_train: list[tuple[str, str]] = []
@@ -130,7 +130,5 @@ def _for_tuning(pairs: Pairs) -> list[tuple[str, Sequence[str]]]:
     return [(source, [target]) for source, target in pairs]
 
 
-def _keys(text: str, language: "Language") -> tuple[str, ...]:
-    from dragoman.text.tokens import tokenize  # the command line imports this module for its choices
-
+def _keys(text: str, language: Language) -> tuple[str, ...]:
     return tuple(token.key for token in tokenize(text, language))

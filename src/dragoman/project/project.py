@@ -124,7 +124,7 @@ class Project:
 
     @property
     def policy(self) -> Policy:
-        return Schedule.from_json(self.store.setting("schedule")).policy
+        return Schedule.of(self.store).policy
 
     @property
     def digits(self) -> str | None:

@@ -2,13 +2,14 @@
 
 import logging
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
 
 from filelock import FileLock, Timeout
 
+from dragoman.engine.drafts import Lesson
 from dragoman.engine.engine import Engine
 from dragoman.engine.recipe import Recipe
 from dragoman.errors import ConflictError, DamagedModelError, StorageError
@@ -84,15 +85,20 @@ class Retrainer:
                 f"The model in {self._store.folder} must be rebuilt, but the folder is read-only. {damage}"
             )
         with only_retrain(self._store.folder, wait=True):
-            with suppress(DamagedModelError):  # the retrain that we waited for may have mended it
-                self._model.engine()
+            if self._loads():  # the retrain that we waited for has mended it
                 return
             _log.info("Rebuilding the model from the project's log. %s", damage)
             if self._store.setting("engine") == str(Engine.VERSION):
-                _, name = self._base(self._plan(self._schedule()))
-                if name == self._store.setting("base"):
-                    return  # the logged lessons still apply, and give the same drafts as before
+                self._base(self._plan(self._schedule()))
+                if self._loads():  # with the logged lessons, and so with the same drafts as before
+                    return
             self.compile(self._schedule())
+
+    def _loads(self) -> bool:
+        with suppress(DamagedModelError):
+            self._model.engine()
+            return True
+        return False
 
     def frozen(self, engine: Engine) -> Engine:
         """The baseline's model, which has seen no edit under any policy."""
@@ -108,18 +114,7 @@ class Retrainer:
             edits = Edits(store).live_pairs()
             work = self._plan(schedule)
         engine, base = self._base(work)
-        pairs = [(source, target) for _, source, target in edits]
-        studied = engine.restudy(pairs, terms=self._glossary.terms, progress=self._progress)
-        lessons = {}
-        for at, (edit, source, target) in enumerate(track(edits, "Learning the edits", self._progress)):
-            engine.teach(edit, source, target, studied[at])
-            lessons[edit] = studied[at]
-        # Edits made meanwhile. `adopt` studies the last few, and puts right any that were taken back.
-        while len(late := self._edits_after(max(lessons, default=""))) > _FEW_EDITS:
-            for edit, source, target in late:
-                lessons[edit] = engine.study(source, target, terms=self._glossary.terms(source))
-                engine.teach(edit, source, target, lessons[edit])
-
+        lessons = self._teach(engine, edits) if work.adapt else {}
         with store.writing():
             store.write("DELETE FROM lessons")
             if marks["corpora"] != store.setting("compiled_corpora"):
@@ -148,13 +143,27 @@ class Retrainer:
         )
         self._model.save_snapshot()
 
+    def _teach(self, engine: Engine, edits: Sequence[tuple[str, str, str]]) -> dict[str, Lesson]:
+        pairs = [(source, target) for _, source, target in edits]
+        studied = engine.restudy(pairs, terms=self._glossary.terms, progress=self._progress)
+        lessons = {}
+        for at, (edit, source, target) in enumerate(track(edits, "Replaying the edits", self._progress)):
+            engine.teach(edit, source, target, studied[at])
+            lessons[edit] = studied[at]
+        # Edits made meanwhile. `adopt` studies the last few, and puts right any that were taken back.
+        while len(late := self._edits_after(max(lessons, default=""))) > _FEW_EDITS:
+            for edit, source, target in late:
+                lessons[edit] = engine.study(source, target, terms=self._glossary.terms(source))
+                engine.teach(edit, source, target, lessons[edit])
+        return lessons
+
     def _edits_after(self, edit: str) -> list[tuple[str, str, str]]:
         return self._store.rows(
             "SELECT id, source, target FROM edits WHERE id > ? AND standing = 'live' ORDER BY id", edit
         )
 
     def _schedule(self) -> Schedule:
-        return Schedule.from_json(self._store.setting("schedule"))
+        return Schedule.of(self._store)
 
     def _plan(self, schedule: Schedule) -> Plan:
         baseline = Baseline(self._store)
@@ -170,7 +179,7 @@ class Retrainer:
         """Training is deterministic, so a base is named for what goes into it and never made twice."""
         return content_id(
             f"{Engine.VERSION} {self._store.source} {self._store.target} {len(work.train)}",
-            self._recipe(work).to_toml(),
+            repr(self._recipe(work)),
             *(text for pair in work.train for text in pair),
             *(text for source, targets in work.tune or () for text in (source, *targets, "")),
         )

@@ -66,7 +66,7 @@ def status(store: Store, name: str, documents: Documents, curve: list[Point]) ->
                 name,
                 store.source.code,
                 store.target.code,
-                Schedule.from_json(store.setting("schedule")).policy,
+                Schedule.of(store).policy,
             ),
             pairs=sum(corpus.pairs for corpus in Baseline(store).corpora() if not corpus.tuning),
             edits=sum(edits for _, edits, _ in authors),
