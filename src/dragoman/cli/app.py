@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from dragoman.cli import archives, evaluating, loop, serve, training, translating, upkeep
+from dragoman.cli import archives, demo, evaluating, loop, serve, terms, training, translating, upkeep
 
 app = typer.Typer(
     no_args_is_help=True,
@@ -32,6 +32,7 @@ def dragoman(
     """Machine translation that a team teaches by working: it drafts, you correct, the next draft knows."""
 
 
+app.command()(demo.demo)
 app.command(cls=training.TrainCommand)(training.train)
 app.command()(translating.translate)
 app.command()(loop.draft)
@@ -45,6 +46,7 @@ app.command()(upkeep.merge)
 app.command()(evaluating.simulate)
 app.command()(evaluating.score)
 app.command()(archives.align)
+app.command()(terms.terms)
 app.command()(serve.serve)
 app.add_typer(serve.token_app, name="token")
 app.add_typer(serve.omegat_app, name="omegat")

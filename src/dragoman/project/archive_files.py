@@ -55,6 +55,9 @@ class Shelf:
                 f"Both languages are {self.source.name}. Give the original's and the translation's."
             )
 
+    def read_original(self, file: File) -> Text:
+        return _checked(self._read(file, self.source))
+
     def read_pair(self, first: File, second: File) -> tuple[Text, Text]:
         if first.data and first.data == second.data:
             raise InputError(f"{first.name} and {second.name} are the same document.")
