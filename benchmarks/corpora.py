@@ -4,7 +4,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from sacrebleu.metrics import BLEU, CHRF
+from sacrebleu.metrics.bleu import BLEU
+from sacrebleu.metrics.chrf import CHRF
 
 Pair = tuple[str, str]
 
@@ -41,6 +42,7 @@ def load(data: Path, name: str, limit: int | None = None) -> Corpus:
     def part(stem: str) -> list[Pair]:
         return read_pairs(data / name / stem, *name.split("-"))
 
+    tune: list[Pair]
     if name == "en-prs":
         train, tune, test = part("base"), [], part("doc")
     elif name == "en-ps":

@@ -51,7 +51,9 @@ def main() -> None:
             corpus = corpora.load(given.data, name, given.limit)
             pairs = _unseen(corpus, given.dev)
             settings = [*_ours(given, corpus, folder / name), *_moses2(given, corpus)]
-            curves[name] = [Point(*label, *_measure(corpus, pairs, how)) for *label, how in settings]
+            curves[name] = [
+                Point(system, search, *_measure(corpus, pairs, how)) for system, search, how in settings
+            ]
             _report(f"{name}, {len(pairs)} sentences", curves[name])
     if given.plot:
         _plot(curves, given.plot)

@@ -171,7 +171,7 @@ def _arpa(live: Live, targets: Sequence[str]) -> Iterator[str]:
 
 def _config(live: Live, folder: Path) -> str:
     weights, recipe = live.models.weights, live.base.recipe
-    named = {
+    named: dict[str, Iterable[float]] = {
         "WordPenalty0": [-weights[f.WORDS]],
         "PhrasePenalty0": [weights[f.PHRASES]],
         "TranslationModel0": [*weights[_SCORES], 1],
