@@ -108,7 +108,7 @@ def emissions(
 
 
 @hot
-def posteriors(jumps: Array, side: int, words: int, positions: int, room: Scratch) -> None:
+def posteriors(jumps: Array, side: int, words: int, positions: int, is_whole: bool, room: Scratch) -> None:
     """Forward-backward for one side's words, each from a position of the other side or from none.
 
     Position 0 is before the sentence. A word from none leaves the position as it was.
@@ -146,7 +146,7 @@ def posteriors(jumps: Array, side: int, words: int, positions: int, room: Scratc
 
     total = np.float32(0.0)
     for k in range(size):
-        after[k] = weight[2 * size - k]  # the jump to the end of the sentence
+        after[k] = weight[2 * size - k] if is_whole else 1.0  # the jump to the end of the sentence
         total += after[k] * room.forward[words, k]
     for k in range(size):
         after[k] /= total

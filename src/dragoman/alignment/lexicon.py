@@ -160,3 +160,11 @@ def unlinked(lexicon: Lexicon, side: int, signs: Array) -> float:
     """The chance that a word has no counterpart."""
     seen = count(lexicon, single(side, SEEN, signs[WORD]))
     return (max(seen - count(lexicon, single(side, LINKED, signs[WORD])), 0.02 * seen) + 0.2) / (seen + 2)
+
+
+@hot
+def associations(lexicon: Lexicon, source: Array, target: Array, chances: Array) -> None:
+    """Fill `chances[i, j]` with the larger of the two words' translation probabilities."""
+    for i in range(len(source)):
+        for j in range(len(target)):
+            chances[i, j] = max(translation(lexicon, source[i], target[j]))

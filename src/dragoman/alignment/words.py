@@ -9,14 +9,14 @@ import numpy as np
 
 from dragoman.alignment.hmm import FARTHEST, Scratch, emissions, posteriors
 from dragoman.alignment.lexicon import LINKED, SOURCE, STEM, TARGET, Lexicon, count_link, count_tokens, single
-from dragoman.kernels.jit import hot, inline, kernel
-from dragoman.kernels.ragged import Array, Ragged, with_room
+from dragoman.kernels.jit import hot, inline
+from dragoman.kernels.ragged import Array, Ragged
 from dragoman.kernels.tables import COUNT, add, new_table, pair, table_with_room
 from dragoman.kernels.threads import in_order
 from dragoman.progress import Progress, silent
 
 P = np.array(
-    [5.0, 3.0, 0.2, 0.0, 2.0, 0.3, 0.3, 0.02, 0.0, 0.5, 1.0, 0.01, 1.0, 0.5, 0.3, 2, 6, 0.5, 0.3, 0.5],
+    [5.0, 3.0, 0.2, 0.0, 2.0, 0.3, 0.3, 0.02, 0.0, 0.5, 1.0, 0.01, 0.5, 0.2, 0.25, 2, 6, 0.2, 0.1, 0.5],
     np.float32,
 )
 _BLOCK_CELLS = 200_000
@@ -47,7 +47,7 @@ def _gentle_jumps(decay: float) -> Array:
 
 
 def train_aligner(
-    source: Side, target: Side, jobs: int = 1, progress: Progress = silent
+    source: Side, target: Side, jobs: int = 1, progress: Progress = silent, precise: bool = False
 ) -> tuple[Aligner, Ragged]:
     """Train on pairs with no empty side, and return their links too."""
     cells = np.cumsum(source.tokens.lengths * target.tokens.lengths)
@@ -115,12 +115,21 @@ def train_aligner(
 
 
 def align_pair(aligner: Aligner, source: Array, target: Array) -> tuple[Array, Array]:
-    """The links of a new pair, given its signs, and the probability of each."""
+    """The links of a new pair, given its signs, and the probability of every link."""
     scratch = Scratch.for_length(max(len(source), len(target)), P)
     links = np.empty(8 * (len(source) + len(target)), np.int32)
     links = links[: _align_new(aligner, source, target, links, scratch)]
-    i, j = links >> 16, links & 0xFFFF
-    return links, (scratch.links[SOURCE, i, j] + scratch.links[TARGET, j, i]) / 2
+    sources, targets = slice(len(source)), slice(len(target))
+    return links, (scratch.links[SOURCE, sources, targets] + scratch.links[TARGET, targets, sources].T) / 2
+
+
+def align_prefix(aligner: Aligner, source: Array, typed: Array) -> tuple[Array, Array]:
+    """For the beginning of a translation: the probability that each of its words translates each source
+    word, and that of each number of source words lying before the place that it has reached."""
+    scratch = Scratch.for_length(max(len(source), len(typed)), P)
+    emissions(aligner.lexicon, source, typed, 0.0, False, scratch)
+    posteriors(aligner.jumps, TARGET, len(typed), len(source), False, scratch)
+    return scratch.links[TARGET, : len(typed), : len(source)], scratch.forward[len(typed), : len(source) + 1]
 
 
 @hot
@@ -134,8 +143,8 @@ def _infer(
     aligner: Aligner, source: Array, target: Array, counted: float, stems_only: bool, room: Scratch
 ) -> None:
     emissions(aligner.lexicon, source, target, counted, stems_only, room)
-    posteriors(aligner.jumps, np.int64(SOURCE), len(source), len(target), room)
-    posteriors(aligner.jumps, np.int64(TARGET), len(target), len(source), room)
+    posteriors(aligner.jumps, SOURCE, len(source), len(target), True, room)
+    posteriors(aligner.jumps, TARGET, len(target), len(source), True, room)
 
 
 @hot

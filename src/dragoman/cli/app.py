@@ -4,7 +4,18 @@ from typing import Annotated
 
 import typer
 
-from dragoman.cli import archives, demo, evaluating, loop, serve, terms, training, translating, upkeep
+from dragoman.cli import (
+    archives,
+    demo,
+    evaluating,
+    loop,
+    serve,
+    terms,
+    training,
+    translating,
+    upkeep,
+    word_links,
+)
 
 app = typer.Typer(
     no_args_is_help=True,
@@ -47,6 +58,7 @@ app.command()(evaluating.simulate)
 app.command()(evaluating.score)
 app.command()(archives.align)
 app.command()(terms.terms)
+app.command()(word_links.word_align)
 app.command()(serve.serve)
 app.add_typer(serve.token_app, name="token")
 app.add_typer(serve.omegat_app, name="omegat")

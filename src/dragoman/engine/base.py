@@ -15,6 +15,7 @@ from dragoman.lm import kneser_ney
 from dragoman.lm.kneser_ney import LanguageModel
 from dragoman.phrases import extraction, table
 from dragoman.phrases.table import PhraseTable
+from dragoman.phrases.transliteration import Transliterator
 from dragoman.text.languages import Language, language
 
 # Of compiled files and of lessons. Raise it when tokens, features or arrays change their meaning.
@@ -32,6 +33,7 @@ class Parts(NamedTuple):
     class_pairs: Array
     lms: tuple[LanguageModel, LanguageModel, LanguageModel]
     order: Array
+    transliterator: Transliterator
     style: Style
     fingerprints: Array  # of the source sentences, sorted
     weights: Array
@@ -60,7 +62,7 @@ class Base:
         source, target, recipe, parts = load_tree(
             folder,
             VERSION,
-            [Parts, WordList, PhraseTable, LanguageModel, Style],
+            [Parts, WordList, PhraseTable, LanguageModel, Transliterator, Style],
             [
                 tables.COUNT,
                 table.SOURCE_PHRASE,

@@ -11,6 +11,7 @@ from dragoman.alignment.words import train_aligner
 from dragoman.engine.base import Base, Parts
 from dragoman.engine.corpus import Text, bitext, fingerprints, usable
 from dragoman.engine.recipe import Recipe
+from dragoman.engine.spelling import train_transliterator
 from dragoman.engine.style import Style
 from dragoman.engine.vocabulary import RESERVED, WordList
 from dragoman.kernels.ragged import Array, Ragged
@@ -20,6 +21,7 @@ from dragoman.lm.kneser_ney import LanguageModel
 from dragoman.phrases.extraction import Bitext
 from dragoman.phrases.order import train_order
 from dragoman.phrases.table import PhraseTable
+from dragoman.phrases.transliteration import Transliterator
 from dragoman.progress import Progress, silent
 from dragoman.search import features
 from dragoman.search.inputs import Words, fill_streams
@@ -95,6 +97,7 @@ def build(
         text, Words(source_words.signs, source_classes), Words(target_words.signs, target_classes)
     )
     sizes = len(target_words.keys), recipe.classes + len(RESERVED) + 1, len(RESERVED)
+    spells = recipe.transliterate and source.script != target.script
     tasks: list[Callable[[], Any]] = [
         *(
             lambda stream=stream, order=order, size=size: LanguageModel.train(
@@ -103,13 +106,20 @@ def build(
             for stream, order, size in zip(streams, lm_orders(recipe), sizes, strict=True)
         ),
         lambda: train_order(text, source_classes) if like is None else like.parts.order,
+        lambda: (
+            like.parts.transliterator
+            if like
+            else train_transliterator(text, source_words, target_words)
+            if spells
+            else Transliterator.train([])
+        ),
         lambda: Style.learn(corpus.target, text.target, target_words.keys),
     ]
     done = []
     for result in in_order(lambda task: task(), tasks, jobs):
         done.append(result)
         progress("Learning word order", len(done), len(tasks))
-    word_lm, class_lm, pair_lm, order, style = done
+    word_lm, class_lm, pair_lm, order, transliterator, style = done
 
     table = PhraseTable.train(
         text,
@@ -131,6 +141,7 @@ def build(
         new_table(0, COUNT),
         (word_lm, class_lm, pair_lm),
         order,
+        transliterator,
         style,
         np.sort(fingerprints(corpus.source)),
         features.DEFAULT_WEIGHTS * ~np.isin(features.NAMES, recipe.without)

@@ -1,6 +1,7 @@
 """Turning sentences into arrays of ids. Each distinct piece of text is analysed once."""
 
 import functools
+import unicodedata
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from itertools import count
@@ -13,6 +14,7 @@ from dragoman.alignment.words import Side
 from dragoman.kernels.ragged import Array, Ragged
 from dragoman.phrases.extraction import (
     HAS_DIGITS,
+    IS_BRACKET,
     IS_SYMBOL,
     LONGEST_SENTENCE,
     SPACED,
@@ -23,6 +25,8 @@ from dragoman.phrases.extraction import (
 from dragoman.progress import Progress, silent, track
 from dragoman.text.languages import Language
 from dragoman.text.tokens import Piece, is_shouted, read_piece, split
+
+_BRACKETS = ("Ps", "Pe", "Pi", "Pf")
 
 
 class Text(NamedTuple):
@@ -69,9 +73,11 @@ def _read(piece: str | tuple[str], language: Language) -> Piece:
 def traits(piece: Piece) -> tuple[int, int, int, int]:
     has_digits = not piece.key.isalpha() and any(map(str.isdigit, piece.key))
     is_symbol = not any(map(str.isalnum, piece.key))
-    return *signs_of(
-        piece.text, piece.key
-    ), SPACED * piece.spaced | HAS_DIGITS * has_digits | IS_SYMBOL * is_symbol
+    is_bracket = is_symbol and (piece.key == '"' or unicodedata.category(piece.key[0]) in _BRACKETS)
+    return (
+        *signs_of(piece.text, piece.key),
+        SPACED * piece.spaced | HAS_DIGITS * has_digits | IS_SYMBOL * is_symbol | IS_BRACKET * is_bracket,
+    )
 
 
 def usable(source: Text, target: Text) -> Array:

@@ -6,6 +6,8 @@ from typing import Literal, NamedTuple
 
 Span = tuple[int, int]
 
+DOUBTFUL = 0.4  # a phrase of lower confidence is worth marking
+
 
 class Origin(StrEnum):
     MEMORY = "memory"

@@ -8,27 +8,27 @@ from pathlib import Path
 
 import numpy as np
 
-from dragoman.alignment.words import align_pair
 from dragoman.engine import lessons, moses, training
 from dragoman.engine.base import VERSION, Base
+from dragoman.engine.completion import continue_part, part_reached, read_typing
 from dragoman.engine.corpus import Text, usable
 from dragoman.engine.drafts import Draft, Lesson, Span, Term
 from dragoman.engine.live import WINDOW, Live
 from dragoman.engine.reading import cut, read_part, read_source
 from dragoman.engine.recipe import Recipe
 from dragoman.engine.searching import Decoders, Search, limits_of
-from dragoman.engine.writing import Step, read_steps, usual_zero, write
+from dragoman.engine.steps import Step, read_steps
+from dragoman.engine.studying import link_pair, study
+from dragoman.engine.writing import write
 from dragoman.kernels.ragged import Array, Ragged
 from dragoman.kernels.threads import SharedLock
 from dragoman.progress import Progress, silent, track
 from dragoman.search import features
-from dragoman.search.inputs import LONGEST
+from dragoman.search.inputs import IBM, LONGEST
+from dragoman.text.keys import NUMBER
 from dragoman.text.languages import Language
+from dragoman.text.numbers import NumberStyle
 from dragoman.text.tokens import Token, tokenize
-from dragoman.tuning.lists import Lists
-from dragoman.tuning.risk import minimise_risk
-
-S = dict(every=25, caution=20.0, steps=8, window=500)
 
 
 class Engine:
@@ -91,18 +91,53 @@ class Engine:
 
     def translate(self, text: str, *, terms: Sequence[Term] = (), fast: bool = False) -> Draft:
         tokens = read_source(text, self._live)
-        steps, score, zero = [], 0.0, ""
+        steps, score = self._translate_parts(text, tokens, cut(tokens, terms), terms, fast)
+        return write(text, steps, self._numbers(tokens), self._live, score)
+
+    def _translate_parts(
+        self,
+        text: str,
+        tokens: Sequence[Token],
+        parts: Sequence[tuple[int, int]],
+        terms: Sequence[Term],
+        fast: bool,
+    ) -> tuple[list[Step], float]:
+        steps, score = [], 0.0
         # The lock is held for a part at a time, so that a long text never keeps an edit waiting.
-        for start, end in cut(tokens, terms):
+        for start, end in parts:
             with self._lock.reading(), self._search(text, tokens, start, end, terms, fast) as search:
-                if fast or not self.recipe.consensus:
-                    found, chosen = search.decoder.best(1), 0
-                else:
-                    found, chosen = search.sample[0], search.consensus()
+                found, chosen = search.choice(self.recipe.consensus and not fast)
                 steps += self._steps(search, found.paths, chosen)
                 score += float(found.scores[chosen])
-                zero = zero or self._zero(steps)
-        return write(text, steps, zero, self._live, score)
+        return steps, score
+
+    def complete(self, text: str, prefix: str, *, terms: Sequence[Term] = ()) -> Draft:
+        """The best translation that starts with `prefix`, which may end in half a word."""
+        tokens, typing = read_source(text, self._live), read_typing(prefix, self._live)
+        if not typing.tokens and not typing.begun:
+            draft = self.translate(text, terms=terms)
+            return (
+                dataclasses.replace(draft, text=prefix + draft.text, phrases=(), links=())
+                if prefix
+                else draft
+            )
+        if not tokens:
+            return Draft(text, prefix)
+        numbers = self._numbers(tokens)
+        with self._lock.reading():
+            parts, first = part_reached(tokens, typing, terms, self._live)
+            with self._continuing(text, tokens, *parts[0], terms) as search:
+                steps = continue_part(search, typing, first, numbers, self._live)
+        steps += self._translate_parts(text, tokens, parts[1:], terms, fast=True)[0]
+        return write(text, steps, numbers, self._live)
+
+    def _continuing(
+        self, text: str, tokens: Sequence[Token], start: int, end: int, terms: Sequence[Term]
+    ) -> AbstractContextManager[Search]:
+        # Typing may leave gaps anywhere, so the window counts only untranslated words.
+        limits = limits_of(self.recipe, False)._replace(constraint=IBM, window=max(self.recipe.window, 1))
+        read = functools.partial(read_part, tokens, start, end, terms, self._live)
+        return self._decoders.search((text, start, tuple(terms), "typed"), read, self._live.models, limits)
 
     def alternatives(
         self, text: str, n: int, *, terms: Sequence[Term] = (), fast: bool = False
@@ -110,13 +145,12 @@ class Engine:
         """The `n` distinct translations that the model scores highest, with their features."""
         tokens = read_source(text, self._live)
         best: list[tuple[float, list[Step], Array]] = [(0.0, [], np.zeros(features.COUNT))]
-        zero = ""
+        numbers = self._numbers(tokens)
         for start, end in cut(tokens, terms):
             with self._lock.reading(), self._search(text, tokens, start, end, terms, fast) as search:
                 found = search.decoder.best(n)
                 values = search.decoder.features(found.paths)
                 steps = [self._steps(search, found.paths, path) for path in range(found.paths.rows)]
-                zero = zero or self._zero(steps[0])
             sums = np.add.outer([score for score, _, _ in best], found.scores)
             rows, paths = np.unravel_index(np.argsort(-sums, axis=None, kind="stable")[:n], sums.shape)
             best = [
@@ -125,7 +159,7 @@ class Engine:
             ]
         drafts: dict[str, Draft] = {}
         for score, path_steps, path_values in best:
-            draft = write(text, path_steps, zero, self._live, score)
+            draft = write(text, path_steps, numbers, self._live, score)
             named = dict(zip(features.NAMES, path_values.tolist(), strict=True))
             drafts.setdefault(draft.text, dataclasses.replace(draft, features=named))
         return list(drafts.values())
@@ -144,8 +178,7 @@ class Engine:
             with self._decoders.search((text, span), read, self._live.models, limits) as search:
                 paths = search.decoder.best(n + 1).paths
                 found = [self._steps(search, paths, path) for path in range(paths.rows)]
-                zero = self._zero(found[0])
-        texts = (write(text, steps, zero, self._live, within=True).text for steps in found)
+        texts = (write(text, steps, self._numbers(tokens), self._live, within=True).text for steps in found)
         return [choice for choice in dict.fromkeys(texts) if choice and (choice != phrase or len(found) > 1)][
             :n
         ]
@@ -162,27 +195,9 @@ class Engine:
         f, e = self._read(source, target)
         if not len(usable(f, e)):
             return lessons.NOTHING
-        tokens = read_source(source, self._live)
-        evidence = weights = b""
         with self._lock.reading():
-            live = self._live
-            links, _ = align_pair(
-                live.aligner, f.side.signs[f.sentences.values], e.side.signs[e.sentences.values]
-            )
-            # A sentence that the model has seen would teach tuning to trust long phrases blindly.
-            if tuning and len(tokens) <= LONGEST and not live.has_seen(f):
-                with self._search(source, tokens, 0, len(tokens), terms, False) as search:
-                    evidence = lessons.write_evidence(search.scored(training.literals(e)))
-            due = tuning and (live.index.living + 1) % S["every"] == 0
-            lists = [*live.evidence.values()][-S["window"] :] if due else []
-            old_weights = live.models.weights
-        if lists:
-            lists += [lessons.read_evidence(evidence)] if evidence else []
-            tuned = minimise_risk(
-                Lists.of(lists), old_weights, training.tunable(self.recipe), S["caution"], S["steps"]
-            )
-            weights = lessons.write_weights(tuned)
-        return Lesson(VERSION, lessons.write_alignment(links, []), evidence, weights)
+            studied = study(source, f, e, terms, tuning, self._live, self._decoders)
+        return studied.finish()
 
     def teach(self, edit: str, source: str, target: str, lesson: Lesson) -> None:
         """Learn an edit as the latest one."""
@@ -220,9 +235,7 @@ class Engine:
         if not len(usable(f, e)):
             return []
         with self._lock.reading():
-            links, _ = align_pair(
-                self._live.aligner, f.side.signs[f.sentences.values], e.side.signs[e.sentences.values]
-            )
+            links, _ = link_pair(f, e, self._live)
         sources, targets = read_source(source, self._live), tokenize(target, self.target)
         return [(sources[link >> 16][2:], targets[link & 0xFFFF][2:]) for link in links.tolist()]
 
@@ -252,12 +265,11 @@ class Engine:
         )
 
     def _steps(self, search: Search, paths: Ragged, path: int) -> list[Step]:
-        chosen = search.decoder.steps(paths, path)
-        values = search.decoder.options.values[chosen]
-        confidences = np.exp(values[:, features.FORWARD_PHRASE] / 2) * (values[:, features.COPIED_WORD] == 0)
-        return read_steps(search.part, search.decoder.options, chosen, confidences.tolist(), self._live)
+        return read_steps(search.part, search.decoder, search.decoder.steps(paths, path), self._live)
 
-    def _zero(self, steps: Sequence[Step]) -> str:
-        if self.digits is None and any(word.is_number for step in steps for word in step.words):
-            return usual_zero(self._live)
-        return self.digits or ""
+    def _numbers(self, tokens: Sequence[Token]) -> NumberStyle:
+        if all(token.key != NUMBER for token in tokens):
+            return NumberStyle()
+        with self._lock.reading():
+            style = self._live.number_style()
+        return style._replace(zero=self.digits or style.zero)

@@ -15,21 +15,23 @@ from dragoman.engine.base import VERSION, Base
 from dragoman.engine.building import lm_orders, to_streams
 from dragoman.engine.corpus import Text, bitext, fingerprints, usable
 from dragoman.engine.drafts import Lesson
-from dragoman.engine.style import uncapitalised
+from dragoman.engine.style import CASED_SCRIPTS, recent_habits, uncapitalised
 from dragoman.engine.vocabulary import Vocabulary, WordList
 from dragoman.errors import DamagedModelError
 from dragoman.kernels import tables
 from dragoman.kernels.ragged import Array, Ragged, offsets
 from dragoman.kernels.storage import load_tree, save_tree
 from dragoman.lm.counts import NODE, NgramCounts
-from dragoman.phrases.extraction import INSTANCE, TOKEN, Bitext
+from dragoman.phrases.extraction import INSTANCE, NUMBER_WORD, TOKEN, Bitext
 from dragoman.phrases.index import PLACE, SENTENCE, PhraseIndex
 from dragoman.phrases.table import SOURCE_PHRASE
 from dragoman.search.decoder import Models
 from dragoman.search.inputs import Fluency, Phrases, Words
 from dragoman.text.keys import NUMBER
+from dragoman.text.numbers import DECIMAL, GROUPING, NumberStyle, shown_mark, zero_of
 from dragoman.tuning.lists import Scored
 
+_DIGIT_VOTES = 5
 WINDOW = 600  # the latest edits whose alternatives are kept for tuning
 P = np.array([80, 8, 4, 0.6, 0.5, 2.0, 0.5, 1.0, 0.75, 200, 50, 200, 1.0, -6, 1.0, 0.0], np.float32)
 
@@ -44,6 +46,7 @@ class _Entry(NamedTuple):
 class Live:
     def __init__(self, base: Base) -> None:
         self.base = base
+        self.is_cased = base.target.script in CASED_SCRIPTS
         self.source = Vocabulary(base.parts.source_words, base.source_ids)
         self.target = Vocabulary(base.parts.target_words, base.target_ids)
         self.index = PhraseIndex.empty()
@@ -52,6 +55,7 @@ class Live:
         self.forms: list[str] = []
         self.evidence: dict[str, Scored] = {}
         self._retunes: dict[str, Array] = {}
+        self._number_marks: dict[str, dict[str, str]] = {GROUPING: {}, DECIMAL: {}}  # by edit
         self._form_ids: dict[str, int] = {}
         self._fingerprints: Counter[int] = Counter()
         self._lexicon, self._lexicon_keys = tables.new_table(0, tables.COUNT), 0
@@ -73,6 +77,22 @@ class Live:
     def _words(self) -> tuple[Words, Words]:
         parts = self.base.parts
         return Words(self.source.signs, parts.source_classes), Words(self.target.signs, parts.target_classes)
+
+    def habits(self, words: Array, forms_wanted: int = 1) -> tuple[Array, Array]:
+        """See `recent_habits`."""
+        forms, glue = (
+            np.full((len(words), forms_wanted), -1, np.int32),
+            np.zeros((len(words), 2, 2), np.int32),
+        )
+        recent_habits(self.index, self.base.parts.style.glue, words, forms, glue)
+        return forms, glue
+
+    def number_style(self) -> NumberStyle:
+        """That of the latest edits, or else the baseline's digits."""
+        forms = self.habits(np.array([NUMBER_WORD], np.int32), _DIGIT_VOTES)[0][0]
+        zeros = Counter(zero_of(self.forms[form]) for form in forms.tolist() if form >= 0)
+        marks = {kind: next(reversed(shown.values())) for kind, shown in self._number_marks.items() if shown}
+        return NumberStyle(zeros.most_common(1)[0][0] if zeros else self.base.parts.style.zero, **marks)
 
     def has_seen(self, source: Text) -> bool:
         """Whether the baseline or an edit has this one sentence."""
@@ -106,12 +126,19 @@ class Live:
         self.index = self.index.adding(
             entry.sentence, text, forms, corrections, self.base.recipe.phrase_length, len(self.target)
         )
+        for at, (word, anchor, _) in enumerate(text.target.values.tolist()):
+            if word == NUMBER_WORD and anchor >= 0:
+                numbers = (
+                    side.pieces[side.sentences.values[n]].text for side, n in ((source, anchor), (target, at))
+                )
+                if shown := shown_mark(next(numbers), next(numbers), self.base.source.code):
+                    self._number_marks[shown[0]][edit] = shown[1]
         self._count(entry, text, 1)
 
     def retract(self, edit: str) -> None:
         entry = self.edits.pop(edit)
-        self.evidence.pop(edit, None)
-        self._retunes.pop(edit, None)
+        for by_edit in (self.evidence, self._retunes, *self._number_marks.values()):
+            by_edit.pop(edit, None)
         if entry.sentence >= 0:
             self.index = self.index.forgetting(entry.sentence, len(self.sentence_edits))
             self._count(entry, self.index.pair(entry.sentence), -1)
@@ -121,7 +148,11 @@ class Live:
         form = piece.text
         if at == 0 or target.pieces[target.sentences.values[at - 1]].key in ".?!":
             form = uncapitalised(form, piece.key)
-        if form != piece.text and piece.key != NUMBER:
+        if piece.key == NUMBER and form.isascii() and at and not piece.spaced:
+            before = [target.pieces[other].text for other in target.sentences.values[max(at - 2, 0) : at]]
+            if before[0].isascii() and before[0].isalpha():
+                return -1  # "SARS-CoV-2" says nothing about the digits of prose
+        if form != piece.text:
             return -1  # a capital here says nothing about the word
         if form not in self._form_ids:
             self._form_ids[form] = len(self.forms)
@@ -160,6 +191,7 @@ class Live:
             "forms": self.forms,
             "evidence": self.evidence,
             "retunes": self._retunes,
+            "number_marks": self._number_marks,
             "lexicon": (self._lexicon, self._lexicon_keys),
             "lms": tuple(self._lms),
         }
@@ -178,6 +210,7 @@ class Live:
         live.edits = dict(zip(state["edits"], map(_Entry._make, state["entries"].tolist()), strict=True))
         live.evidence, live._retunes, live._lms = state["evidence"], state["retunes"], list(state["lms"])
         live._lexicon, live._lexicon_keys = state["lexicon"]
+        live._number_marks = state["number_marks"]
         live._form_ids = {form: number for number, form in enumerate(live.forms)}
         live._fingerprints = Counter(entry.fingerprint for entry in live.edits.values())
         live._publish()

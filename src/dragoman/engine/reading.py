@@ -9,8 +9,9 @@ from dragoman.alignment.lexicon import LITERAL
 from dragoman.engine.corpus import traits
 from dragoman.engine.drafts import Term
 from dragoman.engine.live import Live
+from dragoman.engine.spelling import spellings
 from dragoman.lm.counts import UNKNOWN
-from dragoman.phrases.extraction import IS_SYMBOL
+from dragoman.phrases.extraction import IS_BRACKET, IS_SYMBOL
 from dragoman.search import inputs
 from dragoman.search.inputs import GIVEN, LONGEST, SOURCE_WORD, TARGET_WORD, Sentence
 from dragoman.text.keys import NUMBER
@@ -27,7 +28,7 @@ class Part(NamedTuple):
 
     tokens: Sequence[Token]
     sentence: Sentence
-    written: list[tuple[str, list[Token]]]  # each given translation, and its tokens
+    written: list[list[Token]]  # of each given translation
 
 
 def read_source(text: str, live: Live) -> list[Token]:
@@ -71,11 +72,16 @@ def read_part(
                     (inside[0], inside[-1] + 1, _KINDS[term.kind], 0.0, target) for target in term.targets
                 ]
 
+    for n, token in enumerate(part):
+        if (words[n][0] == UNKNOWN or words[n][3] & inputs.RELATED) and token.key.islower():
+            found = spellings(token.key, live.base.parts.transliterator, live.target)
+            choices += [(n, n + 1, inputs.SPELLED, score, spelled) for spelled, score in found]
+
     given, supplied, written = [], [], []
     for first, stop, kind, score, target in choices:
         if spelled := tokenize(target, live.base.target):
             given.append((first, stop, len(supplied), len(spelled), kind, score))
-            written.append((target, spelled))
+            written.append(spelled)
             for n, token in enumerate(spelled):
                 *signs, flags = traits(
                     Piece(token.text, token.key, n > 0 and spelled[n - 1].end < token.start)
@@ -93,9 +99,14 @@ def _source_word(token: Token, opens: bool, live: Live) -> tuple[int, int, int, 
     *signs, flags = traits(Piece(token.text, key, False))
     word = live.source.find(key)
     if flags & IS_SYMBOL or key == NUMBER:
-        return word, live.target.find(key), signs[LITERAL], inputs.SYMBOL
+        return (
+            word,
+            live.target.find(key),
+            signs[LITERAL],
+            inputs.SYMBOL | inputs.BRACKET * bool(flags & IS_BRACKET),
+        )
     is_name = not key.isalpha() or key != key.lower() or (token.text[0].isupper() and not opens)
-    kind = inputs.NAME * is_name
+    kind = inputs.NAME * is_name | inputs.CONTENT * live.source.is_content(word)
     if word == UNKNOWN and len(key) <= _LONGEST_WORD and key.isalpha() and key == key.lower():
         word = live.source.relative(key)
         kind |= inputs.RELATED * (word != UNKNOWN)

@@ -13,6 +13,7 @@ from dragoman.kernels.ragged import Ragged
 from dragoman.search import inputs
 from dragoman.search.decoder import Decoder, Models, Translations
 from dragoman.search.inputs import Limits
+from dragoman.tuning import risk
 from dragoman.tuning.bleu import expected_statistics, log_bleu, statistics
 from dragoman.tuning.lists import Scored
 
@@ -42,13 +43,21 @@ class Search:
     def sample(self) -> tuple[Translations, Ragged]:
         """Likely translations, and their words."""
         found = self.decoder.best(Q["nbest"]) if Q["nbest"] else self.decoder.sample(Q["draws"], Q["sharp"])
+        if Q["nbest"]:
+            odds = found.shares ** Q["sharp"]
+            found = found._replace(shares=odds / odds.sum())
         return found, self.decoder.texts(found.paths)
 
-    def consensus(self) -> int:
-        """The one of the sample with the highest BLEU against them all: the minimum Bayes risk choice."""
+    def choice(self, consensus: bool) -> tuple[Translations, int]:
+        """The best translation, or the one of the sample with the highest BLEU against them all
+        (minimum Bayes risk), as a number among some translations."""
+        return self._consensus if consensus else (self.decoder.best(1), 0)
+
+    @functools.cached_property
+    def _consensus(self) -> tuple[Translations, int]:
         found, texts = self.sample
         rows = expected_statistics(texts, found.shares)
-        return int(log_bleu(rows + Q["smooth"] * (found.shares @ rows)).argmax())
+        return found, int(log_bleu(rows + Q["smooth"] * (found.shares @ rows)).argmax())
 
     def scored(self, references: Ragged, best: int = 0) -> Scored:
         """Alternatives for tuning: the sample, or else the `best` best."""
@@ -57,7 +66,8 @@ class Search:
             texts, bias = self.decoder.texts(found.paths), np.zeros(len(found.scores), np.float32)
         else:
             found, texts = self.sample
-            bias = np.log(found.shares + 1e-20) - (found.scores - found.scores[0])
+            bias = np.log(found.shares + 1e-20) - risk.LENGTH[1] * (found.scores - found.scores[0])
+            bias *= not Q["nbest"]
         return Scored(self.decoder.features(found.paths), statistics(texts, references), bias)
 
 

@@ -13,6 +13,7 @@ from dragoman.phrases.index import PhraseIndex
 from dragoman.text.keys import NUMBER, keeps_case
 from dragoman.text.numbers import zero_of
 
+CASED_SCRIPTS = ("Latn", "Cyrl", "Grek", "Armn")
 BEFORE, AFTER = 0, 1
 _RECENT = 7  # uses of a word in the edits that decide its spacing
 

@@ -13,6 +13,7 @@ from dragoman.phrases.extraction import NUMBER_WORD
 from dragoman.text.keys import NUMBER
 
 RESERVED = ["<unk>", "<s>", "</s>", NUMBER]  # no token is spelled like the first three
+_GRAMMAR_SHARE = 0.001
 _SHORTEST_STEM = 4
 _LONGEST_ENDING = 3
 
@@ -48,6 +49,7 @@ class Vocabulary:
     def __init__(self, base: WordList, ids: dict[str, int]) -> None:
         self._base_keys, self._base_ids = base.keys, ids
         self.signs, self.letters, self.counts = base.signs, base.letters, base.counts.copy()
+        self._grammar = base.counts > max(base.counts.sum() * _GRAMMAR_SHARE, 60)
         self.added: list[str] = []
         self._added_ids: dict[str, int] = {}
         self._added_sorted: list[str] = []
@@ -64,6 +66,10 @@ class Vocabulary:
         """A known word's id, or UNKNOWN."""
         word = self._base_ids.get(key) or self._added_ids.get(key, UNKNOWN)
         return word if word == NUMBER_WORD or self.counts[word] else UNKNOWN
+
+    def is_content(self, word: int) -> bool:
+        """Whether a word is too rare to be mere grammar."""
+        return bool(word >= len(self._grammar) or not self._grammar[word])
 
     def add(self, key: str) -> int:
         word = self._base_ids.get(key) or self._added_ids.get(key)

@@ -21,7 +21,7 @@ TOKEN = np.dtype(
         ("flags", np.int16),
     ]
 )
-SPACED, HAS_DIGITS, SAME_AS_ANCHOR, IS_SYMBOL = 1, 2, 4, 8
+SPACED, HAS_DIGITS, SAME_AS_ANCHOR, IS_SYMBOL, IS_BRACKET = 1, 2, 4, 8, 16
 
 # Where a phrase's source lies, seen from the source of the words before it in the target.
 MONOTONE, SWAP, FORWARD, BACKWARD = range(4)

@@ -36,7 +36,7 @@ class Decoder:
 
     def __init__(self) -> None:
         self._candidates = Candidates.new()
-        self._order = Order.new()
+        self.order = Order.new()
         self._context = np.zeros((LONGEST + 4, 2), np.int32)
         self._slots = np.zeros(32, np.int64)
         self._graphs: dict[int, Graph] = {}
@@ -57,7 +57,7 @@ class Decoder:
             sentence.words["word"].copy(),
             self._context,
             self._slots,
-            self._order,
+            self.order,
         )
 
     def search(self, done: int = 0, after: int = 0, states: Array | None = None) -> None:
@@ -74,7 +74,7 @@ class Decoder:
             self.models.fluency,
             self.models.weights,
             self.options,
-            self._order,
+            self.order,
             length,
             (1 << length) - 1 & ~done,
             after,
@@ -114,7 +114,7 @@ class Decoder:
             self.models.fluency,
             self.graph,
             self.options,
-            self._order,
+            self.order,
             self.sentence.closes,
             paths,
             rows,
@@ -126,6 +126,11 @@ class Decoder:
     def steps(self, paths: Ragged, path: int) -> Array:
         """A path's options, in the order of the translation."""
         return self.graph.arcs["option"][paths.row(path)[::-1]]
+
+    def words(self, options: Array) -> Array:
+        """The options' words, end to end."""
+        places = self.options.records[options][["first", "length"]].tolist()
+        return self.options.words[[at for first, length in places for at in range(first, first + length)]]
 
 
 def _cut(paths: Paths, shares: Array, found: int) -> Translations:

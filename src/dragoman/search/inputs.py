@@ -53,7 +53,7 @@ SOURCE_WORD = np.dtype(
         ("flags", np.int32),
     ]
 )
-NAME, RELATED, SYMBOL = 1, 2, 4
+NAME, RELATED, SYMBOL, BRACKET, CONTENT = 1, 2, 4, 8, 16
 
 # A word of an option.
 TARGET_WORD = np.dtype(
@@ -66,7 +66,7 @@ TARGET_WORD = np.dtype(
         ("flags", np.int16),
     ]
 )
-COPY = 16  # besides the flags of a corpus token: written as its anchor is
+COPY = 32  # besides the flags of a corpus token: written as its anchor is
 
 # A translation that the caller supplies, or rules out, for a span. Its words are in `Sentence.supplied`.
 GIVEN = np.dtype(

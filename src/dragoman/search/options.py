@@ -8,12 +8,13 @@ from dragoman.alignment.lexicon import LITERAL
 from dragoman.kernels.jit import hot, inline
 from dragoman.kernels.ragged import Array
 from dragoman.kernels.tables import extend
-from dragoman.phrases.extraction import LONGEST_PHRASE, NUMBER_WORD, ORIENTATIONS
+from dragoman.phrases.extraction import IS_BRACKET, IS_SYMBOL, LONGEST_PHRASE, NUMBER_WORD, ORIENTATIONS
 from dragoman.phrases.lexical import lexical_weights
 from dragoman.phrases.table import LEXICAL_SCALE
 from dragoman.search import features as f
 from dragoman.search.candidates import ALIKE, MOST, Candidates, find_similar, gather
 from dragoman.search.inputs import (
+    BRACKET,
     COPY,
     LONGEST,
     MANDATORY,
@@ -271,6 +272,7 @@ def _add_given(sentence: Sentence, start: int, end: int, free: bool, options: Op
             _open_given(sentence, g, options)
             if free:
                 values[f.TRANSLITERATED], values[f.SPELLING] = 1.0, given["score"]
+                values[f.SPELLED_KNOWN] = sentence.supplied[given["first"]]["word"] != 0
                 values[f.TRANSLITERATED_WORD] = not sentence.words[start]["flags"] & NAME
             _close(option, options)
 
@@ -292,10 +294,22 @@ def _add_copy(source: Array, start: int, options: Options) -> None:
     word = options.words[option["first"]]
     word["word"], word["literal"] = source[start]["copy"], source[start]["literal"]
     word["anchor"], word["flags"] = start, COPY
+    if source[start]["flags"] & SYMBOL and source[start]["word"] != NUMBER_WORD:
+        word["flags"] |= IS_SYMBOL | (IS_BRACKET if source[start]["flags"] & BRACKET else 0)
     if not source[start]["flags"] & SYMBOL:
         values[f.COPIED_NAME if source[start]["flags"] & NAME else f.COPIED_WORD] = 1.0
     values[f.DROPPED] = -1
     _close(option, options)
+
+
+@inline
+def fill_streams_of(models: Phrases, source: Array, words: Array) -> None:
+    """Give target words their ids in the class and bilingual streams."""
+    for j in range(len(words)):
+        word = words[j]
+        word["class"] = class_of(models.target, word["word"])
+        anchor = source[word["anchor"]]["word"] if word["anchor"] >= 0 else -1
+        word["pair"] = paired(models.source, anchor, models.target, word["word"])
 
 
 @hot
@@ -316,11 +330,7 @@ def _rank(
         option, values = options.records[n], options.values[n]
         start, end = option["start"], option["end"]
         words = options.words[option["first"] : option["first"] + option["length"]]
-        for j in range(len(words)):
-            word = words[j]
-            word["class"] = class_of(models.target, word["word"])
-            anchor = source[word["anchor"]]["word"] if word["anchor"] >= 0 else -1
-            word["pair"] = paired(models.source, anchor, models.target, word["word"])
+        fill_streams_of(models, source, words)
         linked, values[f.DROPPED] = np.int64(values[f.DROPPED]), 0.0
         score_words(models, source[start:end], linked, words, values)
         values[f.OVERRULED] = overrules(models.index, corrections, start, end, words)

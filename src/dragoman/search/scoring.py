@@ -5,9 +5,10 @@ import numpy as np
 from dragoman.kernels.jit import inline
 from dragoman.kernels.ragged import Array
 from dragoman.kernels.tables import extend, lookup, slot
+from dragoman.phrases.extraction import IS_BRACKET, IS_SYMBOL, NUMBER_WORD
 from dragoman.search import features as f
 from dragoman.search.candidates import ALIKE, IN_CONTEXT, IN_SIMILAR, JUST_NOW, LATELY, MOST, Candidates
-from dragoman.search.inputs import RELATED, Phrases, class_of
+from dragoman.search.inputs import BRACKET, CONTENT, RELATED, SYMBOL, Phrases, class_of
 
 _UNSEEN_CLASSES = -8.0
 
@@ -68,9 +69,15 @@ def score_words(models: Phrases, source: Array, linked: int, target: Array, valu
     index = models.index
     values[f.PHRASES], values[f.WORDS], values[f.DELETION] = 1.0, len(target), len(target) == 0
     for i in range(len(source)):
-        values[f.DROPPED] += 1 - (linked >> i & 1)
+        flags = source[i]["flags"]
+        if flags & SYMBOL:
+            values[f.UNBALANCED if flags & BRACKET else f.MARKS] += source[i]["word"] != NUMBER_WORD
+        elif not linked >> i & 1:
+            values[f.DROPPED_CONTENT if flags & CONTENT else f.DROPPED] += 1
     for j in range(len(target)):
         word = target[j]["word"]
+        if target[j]["flags"] & IS_SYMBOL:
+            values[f.UNBALANCED if target[j]["flags"] & IS_BRACKET else f.MARKS] -= 1
         values[f.INSERTED] += target[j]["anchor"] < 0
         values[f.LETTERS] += models.letters[word] / 4 - 1
         place = index.latest[word] if word < len(index.latest) else 0
@@ -82,6 +89,7 @@ def score_words(models: Phrases, source: Array, linked: int, target: Array, valu
             values[f.WORDS_JUST_NOW] += 1 / (1 + age / 4)
         elif index.living > 0:
             values[f.WORDS_LATELY] -= 1
+    values[f.UNBALANCED], values[f.MARKS] = abs(values[f.UNBALANCED]), abs(values[f.MARKS])
 
     if len(models.class_pairs) > 8:
         source_key = target_key = 0

@@ -13,7 +13,7 @@ from dragoman.tuning.lists import Lists
 
 _SOFTNESS = 0.01  # rounds the brevity penalty's corner
 _SMOOTHING = 2.0  # n-grams added to both sides of each precision
-LENGTH = [1.0]
+LENGTH = [1.05, 1.0]
 
 
 def minimise_risk(lists: Lists, weights: Array, tunable: Array, caution: float, steps: int) -> Array:
@@ -23,22 +23,30 @@ def minimise_risk(lists: Lists, weights: Array, tunable: Array, caution: float, 
 
     sentences = len(lists.starts) - 1
     chances = np.empty(len(lists.bias), np.float32)
-    spread = np.zeros(len(weights))
+    spread = np.zeros((len(weights), len(weights)))
     _spread(lists, spread)
+    spread *= np.outer(tunable, tunable)
     # Features that rarely differ get no larger steps than common ones.
-    scale = tunable / np.sqrt(spread / sentences + 0.1)
+    scale = tunable / np.sqrt(spread.diagonal() / sentences + 0.1)
+
+    def size(weights: Array) -> float:
+        return float(np.sqrt(weights @ spread @ weights + 1e-9))
 
     def loss(change: Array) -> tuple[float, Array]:
         totals, gradient = np.zeros(STATISTICS), np.zeros(len(weights), np.float32)
-        _expect(lists, (weights + change * scale).astype(np.float32), chances, totals)
+        tried = weights + change * scale
+        shrink = size(weights) / size(tried)
+        _expect(lists, (LENGTH[1] * shrink * tried).astype(np.float32), chances, totals)
         value, slopes = _log_bleu(totals)
         _gradient(lists, chances, (slopes * sentences).astype(np.float32), gradient)
+        gradient = LENGTH[1] * shrink * (gradient - (gradient @ tried) * (spread @ tried) / size(tried) ** 2)
         return caution / 2 * change @ change - sentences * value, caution * change - gradient * scale
 
     found = minimize(
         loss, np.zeros(len(weights)), jac=True, method="L-BFGS-B", options={"maxfun": steps, "maxiter": steps}
     )
-    return (weights + found.x * scale).astype(np.float32)  # type: ignore[no-any-return]
+    tuned = weights + found.x * scale
+    return np.where(np.diag(spread) > 0, tuned * size(weights) / size(tuned), weights).astype(np.float32)  # type: ignore[no-any-return]
 
 
 def _log_bleu(totals: Array) -> tuple[float, Array]:
@@ -61,7 +69,7 @@ def _spread(lists: Lists, spread: Array) -> None:
         share = 1 / (stop - first)
         for row in range(first, stop):
             for k in range(len(spread)):
-                spread[k] += share * (lists.features[row, k] - lists.features[first, k]) ** 2
+                spread[k, k] += share * (lists.features[row, k] - lists.features[first, k]) ** 2
 
 
 @hot

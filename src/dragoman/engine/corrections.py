@@ -1,0 +1,109 @@
+"""Finding the terms that an edit changed on purpose.
+
+Statistics alone would let fifty old uses outvote one correction. So a correction is marked, and
+binds the decoder until a later edit translates the phrase in another way. Two things show purpose:
+the translator kept the rest of the draft, or gave a known word a translation that it never had.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+from rapidfuzz.distance import Levenshtein
+
+from dragoman.alignment.lexicon import LITERAL, associations
+from dragoman.engine.corpus import Text
+from dragoman.engine.live import Live
+from dragoman.kernels.ragged import Array
+from dragoman.phrases.extraction import HAS_DIGITS, IS_SYMBOL
+
+Correction = tuple[int, int, int, int]  # a source span, then a target span
+
+_LONGEST = 4  # words of a term
+C = dict(changed=0.3, rare=0, explained=0.05, belief=0.1, seen=1)
+
+
+def find_corrections(
+    source: Text, target: Text, draft: Sequence[tuple[int, int]], links: Array, beliefs: Array, live: Live
+) -> tuple[Array, list[Correction]]:
+    """The links, mended, and the corrections. `draft` has the literal and the anchor of each of its
+    words, and `beliefs` the aligner's probability of each link."""
+    f, e = source.traits[source.sentences.values], target.traits[target.sentences.values]
+    ids = [live.source.find(source.pieces[piece].key) for piece in source.sentences.values.tolist()]
+    is_term = [live.source.is_content(word) for word in ids] & (f[:, 3] & (HAS_DIGITS | IS_SYMBOL) == 0)
+    is_word = e[:, 3] & (HAS_DIGITS | IS_SYMBOL) == 0
+
+    found = _replacements(draft, e[:, LITERAL].tolist(), is_term, is_word)
+    if found is None:
+        counts = live.target.counts[
+            [live.target.find(target.pieces[piece].key) for piece in target.sentences.values.tolist()]
+        ]
+        is_new = is_word & (counts <= C["rare"]) & ~np.isin(e[:, LITERAL], f[:, LITERAL])
+        is_known = is_term & (live.source.counts[ids] >= C["seen"])
+        found = _novelties(f, e, is_known, is_new, beliefs, live) if is_new.any() else []
+    for start, end, first, stop in found:
+        i, j = links >> 16, links & 0xFFFF
+        block = (np.arange(start, end)[:, None] << 16 | np.arange(first, stop)).ravel()
+        links = np.sort(np.append(links[~(((start <= i) & (i < end)) | ((first <= j) & (j < stop)))], block))
+    return links, found
+
+
+def _replacements(
+    draft: Sequence[tuple[int, int]], edit: list[int], is_term: Array, is_word: Array
+) -> list[Correction] | None:
+    """The terms that the edit replaced in the draft, or None if it is more of a rewrite."""
+    literals = [literal for literal, _ in draft]
+    changes = [change for change in Levenshtein.opcodes(literals, edit) if change.tag != "equal"]
+    blocks: list[list[int]] = []
+    for _, start, end, first, stop in changes:
+        if blocks and blocks[-1][1] == start and blocks[-1][3] == first:
+            blocks[-1][1], blocks[-1][3] = end, stop
+        else:
+            blocks.append([start, end, first, stop])
+    lost = sum(end - start for start, end, _, _ in blocks)
+    if not draft or lost > max(C["changed"] * len(draft), min(_LONGEST - 1, len(draft) - 2), 1):
+        return None
+
+    removed = {literal for start, end, _, _ in blocks for literal in literals[start:end]}
+    found: list[Correction] = []
+    for start, end, first, stop in blocks:
+        anchors = {anchor for _, anchor in draft[start:end] if anchor >= 0 and is_term[anchor]}
+        if not anchors or first == stop or removed.issuperset(edit[first:stop]):
+            continue  # grammar, a deletion, or a move
+        # Words that were kept may belong to the same term.
+        while (
+            start > 0
+            and first > 0
+            and draft[start - 1][1] in anchors
+            and literals[start - 1] == edit[first - 1]
+        ):
+            start, first = start - 1, first - 1
+        while (
+            end < len(draft) and stop < len(edit) and draft[end][1] in anchors and literals[end] == edit[stop]
+        ):
+            end, stop = end + 1, stop + 1
+        while first < stop and not is_word[stop - 1]:
+            stop -= 1
+        while first < stop and not is_word[first]:
+            first += 1
+        low, high = min(anchors), max(anchors) + 1
+        is_clear = all(other[1] <= low or high <= other[0] for other in found)
+        if is_clear and high - low <= _LONGEST and 0 < stop - first <= _LONGEST and is_word[first:stop].all():
+            found.append((low, high, first, stop))
+    return found
+
+
+def _novelties(
+    f: Array, e: Array, is_known: Array, is_new: Array, beliefs: Array, live: Live
+) -> list[Correction]:
+    """Known words whose usual translations are missing, each with a new word in their place."""
+    chances = np.zeros(beliefs.shape, np.float32)
+    associations(live.aligner.lexicon, f, e, chances)
+    orphans = is_known & ((chances * (beliefs > 0.1)).max(axis=1) < C["explained"])
+    strangers = is_new & (chances.max(axis=0) == 0)  # not even their stems are linked here
+    odds = beliefs * np.outer(orphans, strangers)
+    found = []
+    while odds.max() > C["belief"]:
+        i, j = map(int, np.unravel_index(odds.argmax(), odds.shape))
+        found.append((i, i + 1, j, j + 1))
+        odds[i], odds[:, j] = 0, 0
+    return found

@@ -1,0 +1,32 @@
+"""Transliteration in the engine: what it is learned from, and which spellings the decoder is offered."""
+
+import numpy as np
+
+from dragoman.engine.vocabulary import Vocabulary, WordList
+from dragoman.phrases.extraction import SAME_AS_ANCHOR, Bitext
+from dragoman.phrases.transliteration import Transliterator
+
+_RARE = 30  # commoner words are translated, not spelled
+_GUESSES = 2
+
+
+def train_transliterator(text: Bitext, source: WordList, target: WordList) -> Transliterator:
+    tokens = text.target.values
+    linked = (tokens["anchor"] >= 0) & (tokens["flags"] & SAME_AS_ANCHOR == 0)
+    places = np.repeat(text.source.starts[:-1], text.target.lengths)[linked] + tokens["anchor"][linked]
+    f, e = text.source.values[places].astype(np.int64), tokens["word"][linked]
+    codes = np.unique((f << 32 | e)[(source.counts[f] <= _RARE) & (target.counts[e] <= 3 * _RARE)])
+    pairs = ((source.keys[code >> 32], target.keys[code & 0xFFFFFFFF]) for code in codes.tolist())
+    return Transliterator.train(
+        [(f, e) for f, e in pairs if (f + e).isalpha() and f == f.lower() and set(f).isdisjoint(e)]
+    )
+
+
+def spellings(key: str, model: Transliterator, target: Vocabulary) -> list[tuple[str, float]]:
+    """The likeliest spellings of an unknown word, and any others that are words already."""
+    found = model.spell(key)
+    return [
+        spelled
+        for rank, spelled in enumerate(found)
+        if rank < _GUESSES or (len(spelled[0]) > 3 and target.find(spelled[0]))
+    ]

@@ -1,0 +1,93 @@
+"""The decoder's choice as words and phrases, copied out of its memory."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from dragoman.engine.confidence import confidences
+from dragoman.engine.drafts import Origin, Span
+from dragoman.engine.live import Live
+from dragoman.engine.reading import Part
+from dragoman.kernels.ragged import Array
+from dragoman.phrases.extraction import NUMBER_WORD, SAME_AS_ANCHOR, SPACED
+from dragoman.search import inputs
+from dragoman.search.decoder import Decoder
+from dragoman.search.inputs import COPY
+from dragoman.text.tokens import Token
+
+
+@dataclass(slots=True)
+class Word:
+    text: str
+    id: int
+    flags: int
+    anchor: Token | None  # the source word that it translates
+    glue: list[list[int]]  # as in `Style`
+    spaced: bool | None = None  # from the word before, if its phrase says
+    fixed: bool = False  # its case and digits are not to be changed
+
+    @property
+    def is_number(self) -> bool:
+        return self.id == NUMBER_WORD and not self.fixed
+
+
+class Step(NamedTuple):
+    """A phrase of the draft, before it is written."""
+
+    words: list[Word]
+    source_span: Span
+    origin: Origin
+    confidence: float
+    edit: str | None = None
+
+
+def read_steps(part: Part, decoder: Decoder, chosen: Array, live: Live) -> list[Step]:
+    """The phrases of the `chosen` options."""
+    options = decoder.options
+    records = options.records[chosen][["length", "start", "end", "given", "edit"]].tolist()
+    described = read_words(part, decoder.words(chosen), live)
+    steps = []
+    for (length, start, end, given, edit), confidence in zip(
+        records, confidences(options.values[chosen]), strict=True
+    ):
+        words = [next(described) for _ in range(length)]
+        for word in words[1:]:
+            word.spaced = bool(word.flags & SPACED)
+        origin = Origin.BASELINE if edit < 0 else Origin.EDIT
+        if given >= 0:
+            kind = part.sentence.given[given]["kind"]
+            origin = Origin.TRANSLITERATED if kind == inputs.SPELLED else Origin.GLOSSARY
+            confidence = 1.0 if kind == inputs.MANDATORY else confidence
+            for word, token in zip(words, part.written[given], strict=True):
+                word.text, word.fixed = token.text, True
+        elif words and words[0].flags & (COPY | SAME_AS_ANCHOR) == COPY:
+            is_symbol = part.sentence.words[start]["flags"] & inputs.SYMBOL
+            origin = Origin.COPIED if is_symbol else Origin.UNKNOWN
+            words[0].flags, words[0].fixed = words[0].flags | SAME_AS_ANCHOR, not is_symbol
+        span = part.tokens[start].start, part.tokens[end - 1].end
+        steps.append(
+            Step(
+                words, span, origin, confidence, live.sentence_edits[edit] if origin == Origin.EDIT else None
+            )
+        )
+    return steps
+
+
+def read_words(part: Part, rows: Array, live: Live) -> Iterator[Word]:
+    """Spell TARGET_WORD records as the latest edit did, or else as the baseline usually does."""
+    forms, glue = live.habits(np.ascontiguousarray(rows["word"]))
+    usual = live.base.parts.style.forms
+    for (word, _, _, _, at, flags), form, habits in zip(
+        rows.tolist(), forms[:, 0].tolist(), glue.tolist(), strict=True
+    ):
+        anchor = part.tokens[at] if at >= 0 else None
+        text = live.forms[form] if form >= 0 else usual[word] if word < len(usual) else live.target.key(word)
+        # A name that is the same in both languages keeps its capitals, unless they only open the sentence.
+        if anchor and (
+            flags & COPY
+            or (flags & SAME_AS_ANCHOR and anchor.text.lower() == text and (at or not live.is_cased))
+        ):
+            text = anchor.text
+        yield Word(text, word, flags, anchor, habits)

@@ -1,0 +1,69 @@
+"""Working out what an edit teaches: its word links, its corrections, and now and then new weights."""
+
+import functools
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from dragoman.alignment.words import align_pair
+from dragoman.engine import lessons
+from dragoman.engine.base import VERSION
+from dragoman.engine.corpus import Text
+from dragoman.engine.corrections import find_corrections
+from dragoman.engine.drafts import Lesson, Term
+from dragoman.engine.live import Live
+from dragoman.engine.reading import read_part, read_source
+from dragoman.engine.searching import Decoders, limits_of
+from dragoman.engine.training import literals, tunable
+from dragoman.kernels.ragged import Array
+from dragoman.search.inputs import LONGEST
+from dragoman.tuning.lists import Lists, Scored
+from dragoman.tuning.risk import minimise_risk
+
+S = dict(every=25, caution=40.0, steps=8, lists=500)
+
+
+class Study(NamedTuple):
+    """All that needs the models. Retuning does not, so it keeps no writer waiting."""
+
+    lesson: Lesson
+    lists: list[Scored]  # empty unless a retune is due
+    weights: Array
+    tunable: Array
+
+    def finish(self) -> Lesson:
+        if not self.lists:
+            return self.lesson
+        tuned = minimise_risk(Lists.of(self.lists), self.weights, self.tunable, S["caution"], S["steps"])
+        return self.lesson._replace(weights=lessons.write_weights(tuned))
+
+
+def link_pair(source: Text, target: Text, live: Live) -> tuple[Array, Array]:
+    return align_pair(live.aligner, *(side.traits[side.sentences.values, :3] for side in (source, target)))
+
+
+def study(
+    text: str, source: Text, target: Text, terms: Sequence[Term], tuning: bool, live: Live, decoders: Decoders
+) -> Study:
+    """The draft is made, and scored against the edit, before the edit is learned."""
+    recipe, tokens = live.base.recipe, read_source(text, live)
+    draft: list[tuple[int, int]] = []
+    evidence = b""
+    if len(tokens) <= LONGEST:
+        read = functools.partial(read_part, tokens, 0, len(tokens), terms, live)
+        with decoders.search((text, 0, tuple(terms)), read, live.models, limits_of(recipe, False)) as search:
+            found, chosen = search.choice(recipe.consensus)
+            draft = search.decoder.words(search.decoder.steps(found.paths, chosen))[
+                ["literal", "anchor"]
+            ].tolist()
+            # A sentence that the model has seen would teach tuning to trust long phrases blindly.
+            if tuning and not live.has_seen(source):
+                evidence = lessons.write_evidence(search.scored(literals(target)))
+    links, corrections = find_corrections(source, target, draft, *link_pair(source, target, live), live)
+
+    lists = []
+    if tuning and (live.index.living + 1) % S["every"] == 0:
+        lists = [*live.evidence.values()][-S["lists"] :] + (
+            [lessons.read_evidence(evidence)] if evidence else []
+        )
+    lesson = Lesson(VERSION, lessons.write_alignment(links, corrections), evidence, b"")
+    return Study(lesson, lists, live.models.weights, tunable(recipe))
