@@ -5,7 +5,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
+from dragoman.engine.casing import Truecaser
+from dragoman.engine.extras import Extras
+from dragoman.engine.punctuation import Punctuator
 from dragoman.engine.recipe import Recipe
+from dragoman.engine.rescoring import Rescorer
 from dragoman.engine.style import Style
 from dragoman.engine.vocabulary import WordList
 from dragoman.kernels import tables
@@ -37,6 +41,7 @@ class Parts(NamedTuple):
     style: Style
     fingerprints: Array  # of the source sentences, sorted
     weights: Array
+    extras: Extras
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,7 +67,18 @@ class Base:
         source, target, recipe, parts = load_tree(
             folder,
             VERSION,
-            [Parts, WordList, PhraseTable, LanguageModel, Transliterator, Style],
+            [
+                Parts,
+                WordList,
+                PhraseTable,
+                LanguageModel,
+                Transliterator,
+                Style,
+                Extras,
+                Punctuator,
+                Rescorer,
+                Truecaser,
+            ],
             [
                 tables.COUNT,
                 table.SOURCE_PHRASE,

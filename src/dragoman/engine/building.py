@@ -1,15 +1,16 @@
 """Estimating a base from a corpus: align the words, then count phrases, n-grams and orders."""
 
-from collections.abc import Callable, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 
 from dragoman.alignment.classes import cluster
 from dragoman.alignment.lexicon import Lexicon, count_pairs
-from dragoman.alignment.words import train_aligner
+from dragoman.engine.alignments import Aligned
 from dragoman.engine.base import Base, Parts
-from dragoman.engine.corpus import Text, bitext, fingerprints, usable
+from dragoman.engine.corpus import bitext, fingerprints
+from dragoman.engine.extras import Extras
 from dragoman.engine.recipe import Recipe
 from dragoman.engine.spelling import train_transliterator
 from dragoman.engine.style import Style
@@ -18,6 +19,7 @@ from dragoman.kernels.ragged import Array, Ragged
 from dragoman.kernels.tables import COUNT, new_table
 from dragoman.kernels.threads import in_order
 from dragoman.lm.kneser_ney import LanguageModel
+from dragoman.phrases.classes import train_class_pairs
 from dragoman.phrases.extraction import Bitext
 from dragoman.phrases.order import train_order
 from dragoman.phrases.table import PhraseTable
@@ -26,35 +28,6 @@ from dragoman.progress import Progress, silent
 from dragoman.search import features
 from dragoman.search.inputs import Words, fill_streams
 from dragoman.text.languages import Language
-
-
-class Aligned(NamedTuple):
-    """A word-aligned corpus."""
-
-    source: Text
-    target: Text
-    links: Ragged
-    jumps: Array
-
-    def take(self, rows: Array) -> "Aligned":
-        return Aligned(self.source.take(rows), self.target.take(rows), self.links.take(rows), self.jumps)
-
-
-def align_corpus(
-    pairs: Sequence[tuple[str, str]],
-    source: Language,
-    target: Language,
-    recipe: Recipe,
-    jobs: int = 1,
-    progress: Progress = silent,
-) -> tuple[Aligned, Array]:
-    """The pairs that can be learned from, aligned, and their numbers."""
-    f = Text.read([pair[0] for pair in pairs], source, progress=progress)
-    e = Text.read([pair[1] for pair in pairs], target, progress=progress)
-    rows = usable(f, e)
-    f, e = f.take(rows), e.take(rows)
-    aligner, links = train_aligner(f.side, e.side, jobs, progress)
-    return Aligned(f, e, links, aligner.jumps), rows
 
 
 def build(
@@ -68,24 +41,23 @@ def build(
 ) -> Base:
     """A base with untuned weights. Given a base of most of the same corpus, `like`, it takes over
     the weights, and the word classes and order models that they were tuned with."""
+    summed = corpus.summed()
     if like is None:
-        source_words, target_words = (WordList.of(piece.key for piece in side.pieces) for side in corpus[:2])
+        source_words, target_words = (WordList.of(piece.key for piece in side.pieces) for side in summed[:2])
     else:
         source_words, target_words = like.parts.source_words, like.parts.target_words
-    text = bitext(
-        corpus.source,
-        corpus.target,
-        corpus.links,
-        source_words.ids().__getitem__,
-        target_words.ids().__getitem__,
+    source_ids, target_ids = source_words.ids(), target_words.ids()
+    text = bitext(*corpus[:3], source_ids.__getitem__, target_ids.__getitem__)
+    phrase_text = (
+        bitext(*summed[:3], source_ids.__getitem__, target_ids.__getitem__) if corpus.others else text
     )
     target_text = Ragged(text.target.values["word"].copy(), text.target.starts)
     source_words, target_words = _counted(source_words, text.source), _counted(target_words, target_text)
 
     progress("Learning word classes", 0, 1)
-    lexicon = count_pairs(new_table(0, COUNT), 0, *corpus.source.side, *corpus.target.side, corpus.links, 1)[
-        0
-    ]
+    lexicon, _ = count_pairs(
+        new_table(0, COUNT), 0, *summed.source.side, *summed.target.side, summed.links, 1
+    )
     if like is None:
         sides = (text.source, source_words), (target_text, target_words)
         source_classes, target_classes = in_order(lambda side: _classes(*side, recipe.classes), sides, jobs)
@@ -122,7 +94,7 @@ def build(
     word_lm, class_lm, pair_lm, order, transliterator, style = done
 
     table = PhraseTable.train(
-        text,
+        phrase_text,
         recipe.phrase_length,
         Lexicon.of(lexicon),
         source_words.signs,
@@ -130,6 +102,12 @@ def build(
         jobs,
         progress,
     )
+    class_pairs = new_table(0, COUNT)
+    if recipe.class_phrases:
+        class_pairs = train_class_pairs(phrase_text, recipe.phrase_length, source_classes, target_classes)
+    extras = Extras.train(recipe, text.source, source_ids, target_text, corpus.target, target_classes)
+    # Backoff characters stand in the other alignments alone, and must count as known.
+    source_words.counts[phrase_text.source.values[source_words.counts[phrase_text.source.values] == 0]] = 1
     parts = Parts(
         source_words,
         target_words,
@@ -138,7 +116,7 @@ def build(
         lexicon,
         corpus.jumps,
         table,
-        new_table(0, COUNT),
+        class_pairs,
         (word_lm, class_lm, pair_lm),
         order,
         transliterator,
@@ -147,6 +125,7 @@ def build(
         features.DEFAULT_WEIGHTS * ~np.isin(features.NAMES, recipe.without)
         if like is None
         else like.parts.weights,
+        extras if like is None else extras._replace(corrections=like.parts.extras.corrections),
     )
     return Base(source, target, recipe, parts)
 

@@ -8,15 +8,17 @@ from pathlib import Path
 
 import numpy as np
 
-from dragoman.engine import lessons, moses, training
+from dragoman.engine import lessons, moses, second_pass, training
 from dragoman.engine.base import VERSION, Base
 from dragoman.engine.completion import continue_part, part_reached, read_typing
 from dragoman.engine.corpus import Text, usable
 from dragoman.engine.drafts import Draft, Lesson, Span, Term
+from dragoman.engine.extras import SPEECH
 from dragoman.engine.live import WINDOW, Live
 from dragoman.engine.reading import cut, read_part, read_source
 from dragoman.engine.recipe import Recipe
 from dragoman.engine.searching import Decoders, Search, limits_of
+from dragoman.engine.sources import read_sources, source_tokens
 from dragoman.engine.steps import Step, read_steps
 from dragoman.engine.studying import link_pair, study
 from dragoman.engine.writing import write
@@ -29,6 +31,7 @@ from dragoman.text.keys import NUMBER
 from dragoman.text.languages import Language
 from dragoman.text.numbers import NumberStyle
 from dragoman.text.tokens import Token, tokenize
+from dragoman.text.transcripts import best_transcripts
 
 
 class Engine:
@@ -92,7 +95,34 @@ class Engine:
     def translate(self, text: str, *, terms: Sequence[Term] = (), fast: bool = False) -> Draft:
         tokens = read_source(text, self._live)
         steps, score = self._translate_parts(text, tokens, cut(tokens, terms), terms, fast)
-        return write(text, steps, self._numbers(tokens), self._live, score)
+        return self._write(text, steps, self._numbers(tokens), score)
+
+    def translate_speech(
+        self,
+        transcripts: Sequence[tuple[str, float]],
+        *,
+        terms: Callable[[str], Sequence[Term]] = lambda text: (),
+        fast: bool = False,
+    ) -> Draft:
+        """Translate what a recogniser may have heard, given with log scores. The draft's source is the
+        transcript that was chosen."""
+        ranked = best_transcripts(transcripts, self.recipe.transcripts)
+        tokens = {text: read_source(text, self._live) for text, _ in ranked}
+        found_terms = {text: terms(text) for text in tokens}
+        kept = second_pass.searchable(ranked, tokens)
+        if len(kept) < 2:
+            return self.translate(ranked[0].text, terms=found_terms[ranked[0].text], fast=fast)
+
+        def search_for(text: str) -> AbstractContextManager[Search]:
+            return self._search(text, tokens[text], 0, len(tokens[text]), found_terms[text], fast)
+
+        with self._lock.reading():
+            lists = second_pass.list_utterance(kept, search_for, self.base)
+            number, row = second_pass.choose(lists, self.base, self._live.models.weights, SPEECH)
+            text, found = kept[number].text, lists[number].found
+            with search_for(text) as search:  # the same graph again, in which to read the path
+                steps = self._steps(search, found.paths, row)
+        return self._write(text, steps, self._numbers(tokens[text]), float(found.scores[row]))
 
     def _translate_parts(
         self,
@@ -106,7 +136,10 @@ class Engine:
         # The lock is held for a part at a time, so that a long text never keeps an edit waiting.
         for start, end in parts:
             with self._lock.reading(), self._search(text, tokens, start, end, terms, fast) as search:
-                found, chosen = search.choice(self.recipe.consensus and not fast)
+                if self.recipe.rescoring and not fast:
+                    found, chosen = second_pass.rescore(search, self.base)
+                else:
+                    found, chosen = search.choice(self.recipe.consensus and not fast)
                 steps += self._steps(search, found.paths, chosen)
                 score += float(found.scores[chosen])
         return steps, score
@@ -159,7 +192,7 @@ class Engine:
             ]
         drafts: dict[str, Draft] = {}
         for score, path_steps, path_values in best:
-            draft = write(text, path_steps, numbers, self._live, score)
+            draft = self._write(text, path_steps, numbers, score)
             named = dict(zip(features.NAMES, path_values.tolist(), strict=True))
             drafts.setdefault(draft.text, dataclasses.replace(draft, features=named))
         return list(drafts.values())
@@ -236,13 +269,15 @@ class Engine:
             return []
         with self._lock.reading():
             links, _ = link_pair(f, e, self._live)
-        sources, targets = read_source(source, self._live), tokenize(target, self.target)
+        sources, targets = source_tokens(source, self.source, self.recipe), tokenize(target, self.target)
         return [(sources[link >> 16][2:], targets[link & 0xFFFF][2:]) for link in links.tolist()]
 
     def unknown_words(self, text: str) -> list[str]:
         with self._lock.reading():
             return [
-                token.text for token in read_source(text, self._live) if not self._live.source.find(token.key)
+                token.text
+                for token in source_tokens(text, self.source, self.recipe)
+                if not self._live.source.find(token.key)
             ]
 
     def frequency(self, key: str) -> int:
@@ -254,7 +289,7 @@ class Engine:
         return int(self.base.parts.source_words.counts.sum())
 
     def _read(self, source: str, target: str) -> tuple[Text, Text]:
-        return Text.read([source], self.source), Text.read([target], self.target)
+        return read_sources([source], self.source, self.recipe), Text.read([target], self.target)
 
     def _search(
         self, text: str, tokens: Sequence[Token], start: int, end: int, terms: Sequence[Term], fast: bool
@@ -266,6 +301,10 @@ class Engine:
 
     def _steps(self, search: Search, paths: Ragged, path: int) -> list[Step]:
         return read_steps(search.part, search.decoder, search.decoder.steps(paths, path), self._live)
+
+    def _write(self, text: str, steps: Sequence[Step], numbers: NumberStyle, score: float) -> Draft:
+        draft, truecaser = write(text, steps, numbers, self._live, score), self.base.parts.extras.truecaser
+        return truecaser.recase(draft, self.target) if truecaser else draft
 
     def _numbers(self, tokens: Sequence[Token]) -> NumberStyle:
         if all(token.key != NUMBER for token in tokens):

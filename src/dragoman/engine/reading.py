@@ -6,9 +6,11 @@ from typing import NamedTuple
 import numpy as np
 
 from dragoman.alignment.lexicon import LITERAL
+from dragoman.engine.characters import back_off
 from dragoman.engine.corpus import traits
 from dragoman.engine.drafts import Term
 from dragoman.engine.live import Live
+from dragoman.engine.sources import segmentation, source_tokens
 from dragoman.engine.spelling import spellings
 from dragoman.lm.counts import UNKNOWN
 from dragoman.phrases.extraction import IS_BRACKET, IS_SYMBOL
@@ -32,7 +34,13 @@ class Part(NamedTuple):
 
 
 def read_source(text: str, live: Live) -> list[Token]:
-    return tokenize(text, live.base.source)
+    base = live.base
+    tokens = source_tokens(text, base.source, base.recipe)
+    if base.parts.extras.punctuator:
+        tokens = base.parts.extras.punctuator.restore(tokens, base.source_ids)
+    if segmentation(base.recipe, base.source) == "backoff":
+        tokens = back_off(tokens, base.source, live.source.find)
+    return tokens
 
 
 def cut(tokens: Sequence[Token], terms: Sequence[Term]) -> list[tuple[int, int]]:

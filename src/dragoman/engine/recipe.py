@@ -7,7 +7,8 @@ from typing import Any
 
 from dragoman.errors import InputError
 from dragoman.phrases.extraction import LONGEST_PHRASE
-from dragoman.search.features import NAMES
+from dragoman.search.features import NAMES, RESCORING
+from dragoman.text.transcripts import MOST_TRANSCRIPTS
 
 _RANGES = {
     "phrase_length": (1, LONGEST_PHRASE),
@@ -19,16 +20,38 @@ _RANGES = {
     "options": (1, 100),
     "window": (0, 62),
     "tuning_rounds": (0, 50),
+    "truecaser_order": (0, 12),
+    "nbest": (1, 2000),
+    "transcripts": (1, MOST_TRANSCRIPTS),
 }
 _CHOICES: dict[str, tuple[str, ...]] = {
     "reordering": ("free", "ibm", "itg"),
     "tuner": ("risk", "mert"),
     "without": tuple(NAMES),
+    "segmentation": ("words", "characters", "both", "backoff"),
+    "punctuation": ("keep", "remove", "restore"),
+    "aligners": ("agreement", "ibm1", "ibm2", "hmm", "ibm3", "ibm4", "ibm5", "linking"),
+    "symmetrisation": (
+        "intersection",
+        "union",
+        "grow",
+        "grow-diag",
+        "grow-diag-final",
+        "grow-diag-final-and",
+    ),
+    "rescoring": RESCORING,
 }
 
 
 @dataclass(frozen=True)
 class Recipe:
+    # Text
+    segmentation: str = "words"  # of a Chinese or Japanese source
+    punctuation: str = "keep"  # of the source
+    truecaser_order: int = 0  # 0 for none
+    # Word alignment
+    aligners: tuple[str, ...] = ("agreement",)  # their phrase counts are summed
+    symmetrisation: str = "grow-diag-final-and"  # for the IBM models and the HMM
     # Models
     adapt: bool = True  # keep the project's edits apart from the baseline, and retune on them
     phrase_length: int = 6
@@ -36,6 +59,7 @@ class Recipe:
     class_lm_order: int = 5  # 0 for none
     bilingual_lm_order: int = 3  # 0 for none
     classes: int = 100
+    class_phrases: bool = False  # translate the classes too
     transliterate: bool = True
     without: tuple[str, ...] = ()  # features whose weight stays 0
     # Search
@@ -44,11 +68,17 @@ class Recipe:
     reordering: str = "free"
     window: int = 12
     consensus: bool = True  # choose the translation that agrees most with the likely ones
+    # Second pass
+    rescoring: tuple[str, ...] = ()
+    nbest: int = 100
+    transcripts: int = 10  # of an utterance
     # Tuning
     tuner: str = "risk"
     tuning_rounds: int = 3
 
     def __post_init__(self) -> None:
+        if self.aligners == ():
+            raise InputError("In a recipe, aligners must name at least one.")
         for field in fields(self):
             name, value = field.name, getattr(self, field.name)
             if type(value) is not type(field.default):

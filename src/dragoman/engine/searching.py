@@ -9,7 +9,7 @@ import numpy as np
 
 from dragoman.engine.reading import Part
 from dragoman.engine.recipe import Recipe
-from dragoman.kernels.ragged import Ragged
+from dragoman.kernels.ragged import Array, Ragged
 from dragoman.search import inputs
 from dragoman.search.decoder import Decoder, Models, Translations
 from dragoman.search.inputs import Limits
@@ -31,6 +31,12 @@ def limits_of(recipe: Recipe, fast: bool) -> Limits:
     return Limits(recipe.beam, recipe.options, window, constraint, Q["margin"])
 
 
+def consensus(texts: Ragged, shares: Array) -> int:
+    """The text with the highest BLEU against them all: the minimum Bayes risk choice."""
+    rows = expected_statistics(texts, shares)
+    return int(log_bleu(rows + Q["smooth"] * (shares @ rows)).argmax())
+
+
 class Search:
     """A finished search. It is valid while its decoder is not used again."""
 
@@ -48,16 +54,15 @@ class Search:
             found = found._replace(shares=odds / odds.sum())
         return found, self.decoder.texts(found.paths)
 
-    def choice(self, consensus: bool) -> tuple[Translations, int]:
+    def choice(self, by_consensus: bool) -> tuple[Translations, int]:
         """The best translation, or the one of the sample with the highest BLEU against them all
         (minimum Bayes risk), as a number among some translations."""
-        return self._consensus if consensus else (self.decoder.best(1), 0)
+        return self._consensus if by_consensus else (self.decoder.best(1), 0)
 
     @functools.cached_property
     def _consensus(self) -> tuple[Translations, int]:
         found, texts = self.sample
-        rows = expected_statistics(texts, found.shares)
-        return found, int(log_bleu(rows + Q["smooth"] * (found.shares @ rows)).argmax())
+        return found, consensus(texts, found.shares)
 
     def scored(self, references: Ragged, best: int = 0) -> Scored:
         """Alternatives for tuning: the sample, or else the `best` best."""

@@ -7,23 +7,27 @@ from collections.abc import Sequence
 import numpy as np
 
 from dragoman.alignment.lexicon import LITERAL
+from dragoman.engine.alignments import align_corpus
 from dragoman.engine.base import Base
-from dragoman.engine.building import align_corpus, build
+from dragoman.engine.building import build
 from dragoman.engine.corpus import Text, fingerprints
 from dragoman.engine.live import Live
 from dragoman.engine.reading import read_part, read_source
 from dragoman.engine.recipe import Recipe
 from dragoman.engine.searching import Decoders, limits_of
+from dragoman.engine.second_pass import tune_second_pass
 from dragoman.kernels.ragged import Array, Ragged
 from dragoman.kernels.threads import in_order
 from dragoman.progress import Progress, silent
 from dragoman.search import features
 from dragoman.search.inputs import LONGEST
 from dragoman.text.languages import Language
+from dragoman.text.transcripts import unpack
 from dragoman.tuning.lists import Lists, Scored
 from dragoman.tuning.mert import mert
 from dragoman.tuning.risk import minimise_risk
 
+# Sources with their references. A source is a sentence, or an utterance's transcripts, packed.
 Tuning = Sequence[tuple[str, Sequence[str]]]
 
 _HELD_OUT_WORDS = 10_000
@@ -82,10 +86,15 @@ def literals(text: Text) -> Ragged:
 def tune(base: Base, tuning: Tuning, jobs: int = 1, progress: Progress = silent) -> Base:
     """Decode, optimise on all that has been decoded so far, and repeat."""
     recipe, live, decoders = base.recipe, Live(base), Decoders()
+    utterances = [
+        (unpack(source), literals(Text.read(references, base.target)))
+        for source, references in tuning
+        if references
+    ]
     sentences = [
-        (tokens, literals(Text.read(references, base.target)))
-        for text, references in tuning
-        if 0 < len(tokens := read_source(text, live)) <= LONGEST and references
+        (tokens, references)
+        for transcripts, references in utterances
+        if 0 < len(tokens := read_source(transcripts[0].text, live)) <= LONGEST
     ]
     models, limits, by_mert = live.models, limits_of(recipe, fast=False), recipe.tuner == "mert"
 
@@ -106,4 +115,5 @@ def tune(base: Base, tuning: Tuning, jobs: int = 1, progress: Progress = silent)
         else:
             weights = minimise_risk(lists, models.weights, tunable(recipe), T["caution"], T["steps"])
         models = models._replace(weights=weights)
-    return dataclasses.replace(base, parts=base.parts._replace(weights=models.weights))
+    base = dataclasses.replace(base, parts=base.parts._replace(weights=models.weights))
+    return tune_second_pass(base, utterances, tunable(recipe), jobs, progress)

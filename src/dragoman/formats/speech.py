@@ -8,13 +8,12 @@ from operator import itemgetter
 from typing import Literal, NamedTuple
 
 from dragoman.errors import InputError, LimitError
-from dragoman.text.transcripts import NOT_WORDS, Transcript, best_transcripts
+from dragoman.text.transcripts import MOST_TRANSCRIPTS, NOT_WORDS, Transcript, best_transcripts
 
 Kind = Literal["text", "nbest", "plf"]
 
 MOST_ARCS = 50_000  # in one lattice
 MOST_CHARACTERS = 5_000_000  # in one lattice
-MOST_TRANSCRIPTS = 100  # kept of one utterance
 
 _NUMBER = r"[-+]?(?:[0-9]++\.?+[0-9]*+|\.[0-9]++)(?:[eE][-+]?[0-9]++)?"
 _WORD = r"""u?(?:'((?:[^'\\]|\\.)*+)'|"((?:[^"\\]|\\.)*+)")"""

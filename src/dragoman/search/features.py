@@ -79,3 +79,10 @@ COUNT = len(NAMES)
 DEFAULT_WEIGHTS = np.array(_DEFAULTS, np.float32)
 # A correction is an instruction, not evidence, so tuning may not weaken it.
 TUNABLE = np.arange(COUNT) != OVERRULED
+
+# Of a whole translation, in the second pass.
+RESCORING = ("5-gram LM", "6-gram class LM", "Model 1", "length posterior")
+# Of the transcript that it translates. Taking off the best translation's score leaves the odds of the
+# translation given the transcript, which compare between transcripts.
+OF_TRANSCRIPT = {"recogniser": 1.0, "first transcript": 0.0, "source words": 0.0, "best score": -1.0}
+SECOND_PASS = (*NAMES, *RESCORING, *OF_TRANSCRIPT)

@@ -1,10 +1,13 @@
 """What a speech recogniser may have heard."""
 
+import json
 from collections.abc import Iterable
 from typing import NamedTuple
 
+MOST_TRANSCRIPTS = 100  # kept of one utterance
 # Recognisers' marks for silence, sentence ends and words outside their vocabulary.
 NOT_WORDS = frozenset({"", "*eps*", "<eps>", "<epsilon>", "<s>", "</s>", "<unk>", "<sil>", "!null"})
+_PACKED = "\x1etranscripts"  # Readers strip control characters, so no sentence starts so.
 
 
 class Transcript(NamedTuple):
@@ -22,3 +25,15 @@ def best_transcripts(transcripts: Iterable[tuple[str, float]], limit: int) -> li
         if len(distinct) == limit:
             break
     return [Transcript(*entry) for entry in distinct.items()] or [Transcript("")]
+
+
+def pack(transcripts: Iterable[Transcript]) -> str:
+    """An utterance as one string, which can stand in a tuning set where a sentence does."""
+    return _PACKED + json.dumps(list(transcripts), ensure_ascii=False)
+
+
+def unpack(source: str) -> list[Transcript]:
+    """A packed utterance's transcripts, or a sentence as the only transcript of itself."""
+    if source.startswith(_PACKED):
+        return [Transcript(*transcript) for transcript in json.loads(source.removeprefix(_PACKED))]
+    return [Transcript(source)]

@@ -1,0 +1,162 @@
+"""Choosing among whole translations: of one sentence, or of all that a recogniser may have heard."""
+
+import dataclasses
+import functools
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import AbstractContextManager
+from typing import NamedTuple
+
+import numpy as np
+from scipy.special import softmax
+
+from dragoman.engine.base import Base
+from dragoman.engine.extras import SPEECH, TEXT
+from dragoman.engine.live import Live
+from dragoman.engine.reading import read_part, read_source
+from dragoman.engine.searching import Decoders, Search, consensus, limits_of
+from dragoman.kernels.ragged import Array, Ragged
+from dragoman.kernels.threads import in_order
+from dragoman.progress import Progress, silent
+from dragoman.search import features
+from dragoman.search.decoder import Decoder, Translations
+from dragoman.search.inputs import LONGEST
+from dragoman.text.tokens import Token
+from dragoman.text.transcripts import Transcript
+from dragoman.tuning.bleu import statistics
+from dragoman.tuning.lists import Lists, Scored
+from dragoman.tuning.mert import mert
+from dragoman.tuning.risk import minimise_risk
+
+_CAUTION, _STEPS = 4.0, 40
+_FULL_LISTS = 3  # An utterance's transcripts share this many lists' worth of translations.
+
+
+class Listed(NamedTuple):
+    """Translations of one transcript."""
+
+    found: Translations
+    texts: Ragged  # as literals
+    features: Array  # [translation, feature of SECOND_PASS]
+    bias: Array  # as in tuning's lists
+
+
+def list_translations(search: Search, base: Base, heard: float = 0.0, among: int = 1) -> Listed:
+    """`heard` is the recogniser's score for the transcript that was searched, one of `among`."""
+    recipe, decoder = base.recipe, search.decoder
+    size = -(-recipe.nbest * min(among, _FULL_LISTS) // among)
+    if recipe.consensus and recipe.tuner == "risk":
+        found = decoder.sample(size, 1.0)
+        bias = np.log(found.shares + 1e-20) - (found.scores - found.scores[0])
+    else:
+        found = decoder.best(size)
+        bias = np.zeros(len(found.scores))
+    source = search.part.sentence.words["word"].copy()
+    values = np.zeros((len(bias), len(features.SECOND_PASS)), np.float32)
+    values[:, : features.COUNT] = decoder.features(found.paths)
+    if recipe.rescoring:
+        rescorer, classes = base.parts.extras.rescorer, base.parts.target_classes
+        values[:, features.COUNT : -len(features.OF_TRANSCRIPT)] = rescorer.features(
+            source, _words(decoder, found.paths), classes, found.shares
+        )
+    values[:, -len(features.OF_TRANSCRIPT) :] = heard, heard == 0, len(source), found.scores[0]
+    return Listed(found, decoder.texts(found.paths), values, bias)
+
+
+def _words(decoder: Decoder, paths: Ragged) -> Ragged:
+    """Each path's word ids. Paths list their arcs from the end."""
+    places = np.repeat(paths.starts[:-1] + paths.starts[1:] - 1, paths.lengths) - np.arange(len(paths.values))
+    options = decoder.options.records[decoder.graph.arcs["option"][paths.values[places]]]
+    ends = np.append(0, options["length"].cumsum())
+    at = np.repeat(options["first"] - ends[:-1], options["length"]) + np.arange(ends[-1])
+    return Ragged(decoder.options.words["word"][at], ends[paths.starts])
+
+
+def _weights(base: Base, weights: Array, kind: int) -> Array:
+    corrections = base.parts.extras.corrections[kind]
+    return corrections + np.pad(weights, (0, len(corrections) - len(weights)))  # type: ignore[no-any-return]
+
+
+def choose(lists: Sequence[Listed], base: Base, weights: Array, kind: int) -> tuple[int, int]:
+    """Merge the lists, and return the list and row of the best translation. `weights` are the search's."""
+    weights = _weights(base, weights, kind)
+    scores = np.concatenate([listed.features @ weights + listed.bias for listed in lists])
+    if base.recipe.consensus:
+        best = consensus(Ragged.joined(listed.texts for listed in lists), softmax(scores).astype(np.float32))
+    else:
+        best = int(scores.argmax())
+    firsts = np.cumsum([0, *(len(listed.bias) for listed in lists)])
+    number = int(np.searchsorted(firsts, best, side="right")) - 1
+    return number, best - int(firsts[number])
+
+
+def rescore(search: Search, base: Base) -> tuple[Translations, int]:
+    """A search's translations, and which of them the rescoring models choose."""
+    listed = list_translations(search, base)
+    return listed.found, choose([listed], base, search.models.weights, TEXT)[1]
+
+
+def searchable(ranked: Sequence[Transcript], tokens: Mapping[str, Sequence[Token]]) -> list[Transcript]:
+    """Which of an utterance's transcripts to merge: none, if the best is empty or too long for one search."""
+    kept = [transcript for transcript in ranked if 0 < len(tokens[transcript.text]) <= LONGEST]
+    return kept if kept[:1] == [ranked[0]] else []
+
+
+def list_utterance(
+    transcripts: Sequence[Transcript], search_for: Callable[[str], AbstractContextManager[Search]], base: Base
+) -> list[Listed]:
+    lists = []
+    for text, score in transcripts:
+        with search_for(text) as search:
+            lists.append(list_translations(search, base, score, len(transcripts)))
+    return lists
+
+
+def tune_second_pass(
+    base: Base,
+    tuning: Sequence[tuple[Sequence[Transcript], Ragged]],
+    tunable: Array,
+    jobs: int = 1,
+    progress: Progress = silent,
+) -> Base:
+    """Tune on utterances and their references. Text is an utterance with one transcript."""
+    recipe, live, decoders = base.recipe, Live(base), Decoders()
+    is_speech = any(len(transcripts) > 1 for transcripts, _ in tuning)
+    if not recipe.tuning_rounds or not (is_speech or recipe.rescoring):
+        return base
+
+    def decode(number: int) -> list[Scored]:
+        transcripts, references = tuning[number]
+        ranked = transcripts[: recipe.transcripts]
+        tokens = {text: read_source(text, live) for text, _ in ranked}
+
+        def search_for(text: str) -> AbstractContextManager[Search]:
+            read = functools.partial(read_part, tokens[text], 0, len(tokens[text]), (), live)
+            return decoders.search(text, read, live.models, limits_of(recipe, fast=False))
+
+        lists = list_utterance(searchable(ranked, tokens), search_for, base)
+        return [Scored(it.features, statistics(it.texts, references), it.bias) for it in lists]
+
+    utterances = []
+    for done, scored in enumerate(in_order(decode, range(len(tuning)), jobs), 1):
+        utterances += [scored] if scored else []
+        progress("Tuning the second pass", done, len(tuning))
+    if not utterances:
+        return base
+    corrections = base.parts.extras.corrections.copy()
+    tunable = np.pad(tunable, (0, corrections.shape[1] - len(tunable)), constant_values=True)
+
+    def improve(sentences: Sequence[Scored], kind: int) -> Array:
+        lists, old = Lists.of(sentences), _weights(base, base.parts.weights, kind)
+        if recipe.tuner == "mert":
+            return mert(lists, old, tunable) - old
+        return minimise_risk(lists, old, tunable, _CAUTION, _STEPS) - old
+
+    if recipe.rescoring:
+        change = improve([scored[0] for scored in utterances], TEXT)
+        corrections[TEXT if is_speech else slice(None)] += change
+    if is_speech:
+        corrections[SPEECH] += improve(
+            [Scored(*map(np.concatenate, zip(*scored, strict=True))) for scored in utterances], SPEECH
+        )
+    extras = base.parts.extras._replace(corrections=corrections)
+    return dataclasses.replace(base, parts=base.parts._replace(extras=extras))
