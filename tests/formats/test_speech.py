@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from dragoman.errors import InputError, LimitError
-from dragoman.formats.speech import MOST_ARCS, Arc, best_paths, kind_of, parse_lattice, read_utterances
+from dragoman.formats.speech import MOST_ARCS, Arc, best_paths, parse_lattice, read_utterances
 
 
 @st.composite
@@ -92,11 +92,3 @@ def test_scored_lists_are_grouped_and_ranked():
     assert list(read_utterances(lines, "nbest", "list")) == [[("dos", 0), ("vos", -2)], [("", 0)]]
     with pytest.raises(InputError, match="list, line 1: Expected"):
         list(read_utterances(["0 ||| dos ||| -1,5"], "nbest", "list"))
-
-
-@pytest.mark.parametrize(
-    ("lines", "kind"),
-    [(["()", "", "((('a', 0, 1),),)"], "plf"), (["0 ||| a ||| 0"], "nbest"), (["(sí)", "a ||| b"], "text")],
-)
-def test_the_kind_shows_in_the_first_words(lines, kind):
-    assert kind_of(lines) == kind

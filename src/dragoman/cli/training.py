@@ -153,7 +153,10 @@ def _corpora(
 def _tuning_set(files: Sequence[Path], source: "Language", target: "Language") -> "TuningSet":
     from dragoman.formats.lines import printable, read_aligned
     from dragoman.formats.pairs import is_plain_text
+    from dragoman.formats.speech import kind_of, read_tuning_set
 
+    if kind := kind_of(files[0]):
+        return read_tuning_set(files[0], kind, files[1:])
     if len(files) > 2 and all(map(is_plain_text, files)):
         lines = (
             [printable(text).strip() for text in line] for line in zip(*read_aligned(*files), strict=True)

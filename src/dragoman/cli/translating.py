@@ -6,13 +6,13 @@ import queue
 import stat
 import sys
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import nullcontext
 from dataclasses import asdict
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
@@ -54,6 +54,13 @@ def translate(
     as_json: Annotated[
         bool, typer.Option("--json", help="One JSON object a line, with each phrase's origin and confidence.")
     ] = False,
+    speech: Annotated[
+        Literal["plf", "nbest"] | None,
+        typer.Option(
+            "--speech",
+            help="The input is a recogniser's lattices or n-best lists, as in a .plf or .nbest file.",
+        ),
+    ] = None,
 ) -> None:
     """Translate lines or a document.
 
@@ -61,18 +68,29 @@ def translate(
     """
     from dragoman.formats.documents import is_plain_text
     from dragoman.formats.output import replacing
+    from dragoman.formats.speech import kind_of, read_utterances
+    from dragoman.text.transcripts import pack
 
     file = None if file == Path("-") else file
+    kind = speech or (kind_of(file) if file else None)
+    if kind and nbest:
+        raise InputError("--nbest is for text, so it cannot go with a recogniser's output.")
     check_output(output, file)
     with working_on(folder) as (project, progress):
-        if file and not is_plain_text(file.name):
+        if file and not kind and not is_plain_text(file.name):
             if nbest or as_json:
                 raise InputError("--nbest and --json are for plain text.")
             _translate_document(project, file, output, fast, threads(jobs), progress)
             return
         if not output and sys.stdout.isatty():
             progress = silent  # the drafts themselves show it
-        answers = _answers(partial(_answer, project, fast, nbest, as_json), file, jobs, progress)
+        if kind:
+            answer, name = partial(_answer_speech, project, fast, as_json), str(file or "The input")
+            answers = _answers(
+                answer, file, jobs, progress, lambda lines: map(pack, read_utterances(lines, kind, name))
+            )
+        else:
+            answers = _answers(partial(_answer, project, fast, nbest, as_json), file, jobs, progress)
         with replacing(output) if output else nullcontext(sys.stdout.buffer) as sink:
             for number, lines in enumerate(answers):
                 prefix = f"{number} ||| " if nbest and not as_json else ""
@@ -118,6 +136,14 @@ def _answer(project: "Project", fast: bool, nbest: int | None, as_json: bool, li
     return [drafts[0].text]
 
 
+def _answer_speech(project: "Project", fast: bool, as_json: bool, utterance: str) -> list[str]:
+    from dragoman.text.transcripts import unpack
+
+    draft = project.translate_speech(unpack(utterance), fast=fast)
+    described = {"source": draft.source, **_described(project, draft)} if as_json else None
+    return [json.dumps(described, ensure_ascii=False) if as_json else draft.text]
+
+
 def _described(project: "Project", draft: "Draft") -> dict[str, Any]:
     issues = project.check(draft.source, draft.text) if draft.text else []
     return {
@@ -134,17 +160,23 @@ def _features(draft: "Draft") -> str:
 
 
 def _answers(
-    answer: Callable[[str], list[str]], file: Path | None, jobs: int | None, progress: Progress
+    answer: Callable[[str], list[str]],
+    file: Path | None,
+    jobs: int | None,
+    progress: Progress,
+    read: Callable[[Iterable[str]], Iterator[str]] = iter,
 ) -> Iterator[list[str]]:
+    """`read` turns the lines into the things to answer."""
     from dragoman.formats.lines import decode, read_lines, split_lines
     from dragoman.project.project import in_order
 
     if file:
-        return in_order(answer, read_lines(file), threads(jobs), progress)
+        return in_order(answer, [*read(read_lines(file))], threads(jobs), progress)
     if stat.S_ISREG(os.fstat(sys.stdin.fileno()).st_mode):
         lines = split_lines(decode(sys.stdin.buffer.read(), "The input"))
-        return in_order(answer, lines, threads(jobs), progress)
-    return map(answer, _piped_lines()) if threads(jobs) == 1 else _as_they_come(answer, threads(jobs))
+        return in_order(answer, [*read(lines)], threads(jobs), progress)
+    piped = read(_piped_lines())
+    return map(answer, piped) if threads(jobs) == 1 else _as_they_come(answer, piped, threads(jobs))
 
 
 def _piped_lines() -> Iterator[str]:
@@ -159,13 +191,13 @@ def _piped_lines() -> Iterator[str]:
                 ) from None
 
 
-def _as_they_come(answer: Callable[[str], list[str]], jobs: int) -> Iterator[list[str]]:
+def _as_they_come(answer: Callable[[str], list[str]], lines: Iterable[str], jobs: int) -> Iterator[list[str]]:
     """Answer in order from several threads, never waiting for a later line before giving an earlier."""
     pending: queue.Queue[Future[list[str]] | Exception | None] = queue.Queue(8 * jobs)
 
     def read(pool: ThreadPoolExecutor) -> None:
         try:
-            for line in _piped_lines():
+            for line in lines:
                 pending.put(pool.submit(answer, line))
             pending.put(None)
         except Exception as error:

@@ -5,12 +5,15 @@ import math
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from operator import itemgetter
+from pathlib import Path
 from typing import Literal, NamedTuple
 
 from dragoman.errors import InputError, LimitError
-from dragoman.text.transcripts import MOST_TRANSCRIPTS, NOT_WORDS, Transcript, best_transcripts
+from dragoman.formats.lines import printable, read_aligned, read_lines
+from dragoman.text.transcripts import MOST_TRANSCRIPTS, NOT_WORDS, Transcript, best_transcripts, pack
 
-Kind = Literal["text", "nbest", "plf"]
+Kind = Literal["nbest", "plf"]
+_SUFFIXES: dict[str, Kind] = {".nbest": "nbest", ".plf": "plf"}
 
 MOST_ARCS = 50_000  # in one lattice
 MOST_CHARACTERS = 5_000_000  # in one lattice
@@ -36,26 +39,41 @@ Lattice = list[list[Arc]]
 
 def read_utterances(lines: Iterable[str], kind: Kind, name: str) -> Iterator[list[Transcript]]:
     """Each utterance's best transcripts. `name` is the input's name, for messages."""
+    lines = map(printable, lines)
     if kind == "nbest":
         yield from _read_lists(lines, name)
         return
     for number, line in enumerate(lines, 1):
         try:
-            yield best_paths(parse_lattice(line)) if kind == "plf" else best_transcripts([(line, 0.0)], 1)
+            yield best_paths(parse_lattice(line))
         except InputError as error:
             raise type(error)(f"{name}, line {number}: {error}") from None
 
 
-def kind_of(lines: Iterable[str]) -> Kind:
-    """Which kind of recogniser output this is, by its first line that has any words."""
-    for line in lines:
-        if re.match(r"""\s*\(\s*\(\s*\(\s*u?['"]""", line):
-            return "plf"
-        if _SEPARATOR in line:
-            return "nbest"
-        if line.strip("(), \t"):
-            break
-    return "text"
+def kind_of(path: Path) -> Kind | None:
+    """The kind of recogniser output that a file's suffix names, if any."""
+    return _SUFFIXES.get(path.suffix.lower())
+
+
+def read_tuning_set(path: Path, kind: Kind, references: Sequence[Path]) -> list[tuple[str, list[str]]]:
+    """Each utterance, packed, with its line of each file of references."""
+    if not references:
+        raise InputError(f"To tune on {path}, give one or more files of its translations after it.")
+    translations = [
+        [printable(line).strip() for line in lines] for lines in zip(*read_aligned(*references), strict=True)
+    ]
+    utterances = list(read_utterances(read_lines(path), kind, str(path)))
+    if any(map(any, translations[len(utterances) :])) or any(
+        best.text for best, *_ in utterances[len(translations) :]
+    ):
+        raise InputError(
+            f"{path} has {len(utterances):,} utterances, but {references[0]} has {len(translations):,} lines."
+        )
+    return [
+        (pack(transcripts), list(filter(None, lines)))
+        for transcripts, lines in zip(utterances, translations, strict=False)
+        if transcripts[0].text and any(lines)
+    ]
 
 
 def parse_lattice(text: str) -> Lattice:

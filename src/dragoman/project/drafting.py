@@ -58,6 +58,12 @@ class Drafter:
         placed, doubtful = place_tags(source, draft.text, draft.links)
         return TaggedDraft(placed.markup, draft, doubtful)
 
+    def translate_speech(self, transcripts: Sequence[tuple[str, float]], *, fast: bool = False) -> Draft:
+        draft = self._engine().translate_speech(transcripts, terms=self._glossary.terms, fast=fast)
+        match = self._exact(draft.source, None) if draft.source else None
+        # In a baseline of speech, a line as short as "sí" recurs with every kind of translation.
+        return _recalled(draft.source, match) if match and match.edit else self._with_authors(draft)
+
     def alternatives(self, text: str, n: int, *, fast: bool = False) -> list[Draft]:
         if not text.strip():
             return [Draft(text, "")]

@@ -145,6 +145,10 @@ class Project:
         """Draft a text with tags such as `<b0>` and `<x1/>`, and put them around the same words."""
         return self._drafter.translate_tagged(markup, fast=fast, key=key)
 
+    def translate_speech(self, transcripts: Sequence[tuple[str, float]], *, fast: bool = False) -> Draft:
+        """Draft a recogniser's transcripts, each with its log score. The draft's source is the chosen one."""
+        return self._drafter.translate_speech(transcripts, fast=fast)
+
     def translate_all(
         self, texts: Sequence[str], *, fast: bool = False, jobs: int = 1, progress: Progress = silent
     ) -> Iterator[Draft]:
