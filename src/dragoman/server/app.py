@@ -3,7 +3,7 @@
 from fastapi import FastAPI
 from fastapi_offline import FastAPIOffline
 
-from dragoman.server import api, faults, plain
+from dragoman.server import api, faults, plain, speech
 from dragoman.server.guard import Guard
 from dragoman.server.jobs import Jobs
 from dragoman.server.protocols import apertium, libretranslate, opuscat
@@ -36,6 +36,7 @@ def create_app(registry: Registry, tokens: Tokens | None = None) -> FastAPI:
         app.add_exception_handler(kind, faults.reply_to)
 
     app.include_router(api.router)
+    app.include_router(speech.router)
     # These come last, since their paths match any first part.
     for protocol in (libretranslate, apertium, opuscat):
         for prefix in ("", "/{project}"):
