@@ -77,10 +77,10 @@ def test_chinese_is_read_as_characters(segmentation):
 
 def test_an_unseen_japanese_word_backs_off_to_its_characters():
     colours, animals = {"白": "white", "黒": "black", "赤": "red"}, {"犬": "dog", "猫": "cat", "馬": "horse"}
-    pairs = [(f"{a}{b} だ 。", f"{colours[a]} {animals[b]} .") for a, b in product(colours, animals)][:-1] * 3
-    assert "赤馬" in trained(pairs, JA).translate("赤馬 だ 。").text
+    pairs = [(f"{a}{b} 。", f"{colours[a]} {animals[b]} .") for a, b in product(colours, animals)][:-1] * 3
+    assert "赤馬" in trained(pairs, JA).translate("赤馬 。").text
     engine = trained(pairs, JA, segmentation="backoff")
-    assert engine.translate("赤馬 だ 。").text.lower() == "red horse ."
+    assert engine.translate("赤馬 。").text.lower() == "red horse ."
     assert [token.text for token in read_source("白犬 赤馬 赤熊", engine._live)] == [
         "白犬",
         "赤",
@@ -101,11 +101,11 @@ def test_class_phrases_are_relative_frequencies():
 @pytest.mark.parametrize("punctuation", ["remove", "restore"])
 def test_input_without_punctuation_gets_it_in_the_draft(punctuation):
     pairs = [(f"sí, {f}.", f"yes, {e}.") for f, e in SPANISH] + [
-        (f"¿dónde {f}?", f"where {e}?") for f, e in SPANISH
+        (f"¿{f} dónde?", f"{e} where?") for f, e in SPANISH
     ]
     engine = trained(pairs, punctuation=punctuation)
     assert engine.translate("sí la vaca canta").text == "yes, the cow sings."
-    assert engine.translate("dónde la vaca canta").text == "where the cow sings?"
+    assert engine.translate("la vaca canta dónde").text == "the cow sings where?"
     assert engine.translate("sí, la vaca canta.").text == "yes, the cow sings."
     assert [span for span, _ in engine.align("sí la vaca", "yes the cow")] == [(0, 2), (3, 5), (6, 10)]
 
