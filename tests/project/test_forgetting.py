@@ -6,7 +6,6 @@ from project.observing import DOCUMENT, drafts, files_holding, teach
 from dragoman import Project, sample
 from dragoman.errors import InputError, NotFoundError
 from dragoman.formats.records import Entry, Pair
-from dragoman.project import model
 from dragoman.project.retraining import Retrainer
 
 PRIVATE = ("The patient Zarghuna has cholera.", "مریض زرغونه کولرا دارد.")
@@ -87,8 +86,7 @@ def test_a_file_takes_its_terms_and_baseline_pairs_with_it(project):
 
 @pytest.mark.parametrize("policy", ["segment", "report"])
 @pytest.mark.parametrize("forgotten_first", [False, True])
-def test_a_purge_leaves_the_text_in_no_file(project, monkeypatch, policy, forgotten_first):
-    monkeypatch.setattr(model, "_WORTH_A_SNAPSHOT", 1)
+def test_a_purge_leaves_the_text_in_no_file(project, policy, forgotten_first):
     project.learn(*PRIVATE, author="ward")
     borrowed = project.translate("Zarghuna is here.").text
     project.learn("She is here.", "او اینجا است.", draft=f"{borrowed} زرغونه")

@@ -101,6 +101,16 @@ def test_a_snapshot_and_the_logs_tail_give_the_same_drafts(project, monkeypatch)
         assert drafts(reopened) == drafts(project)
 
 
+def test_a_project_that_is_never_closed_still_gets_snapshots(project, monkeypatch):
+    monkeypatch.setattr(model, "_WORTH_A_SNAPSHOT", 5)
+    monkeypatch.setattr(model, "_OVERDUE", 5)
+    teach(project, DOCUMENT[:12])
+    (snapshot,) = project.folder.glob("model/live-*")
+    engine = project.engine.frozen()
+    engine.load_live(snapshot)
+    assert len(engine.taught) == 10
+
+
 @pytest.mark.parametrize("version", [0, Engine.VERSION])
 def test_lessons_that_are_old_or_damaged_are_made_afresh(project, version):
     teach(project, DOCUMENT[:8])

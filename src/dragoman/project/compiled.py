@@ -26,9 +26,9 @@ class Compiled:
     def snapshot(self, generation: str, revision: int) -> Path:
         return self.folder / f"live-{_checked(generation)}-{revision:012}"
 
-    def snapshots(self, generation: str | None = None) -> list[Path]:
-        """The snapshots of one retrain's lessons, or of all, newest first."""
-        return sorted(self.folder.glob(f"live-{_checked(generation) if generation else '*'}-*"), reverse=True)
+    def snapshots(self, generation: str) -> list[Path]:
+        """The snapshots of one retrain's lessons, newest first."""
+        return sorted(self.folder.glob(f"live-{_checked(generation)}-*"), reverse=True)
 
     def write(self, place: Path, save: Callable[[Path], None]) -> None:
         try:

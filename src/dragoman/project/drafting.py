@@ -92,6 +92,10 @@ class Drafter:
         shown = self._shown.get(parse_markup(source).text.strip())
         return shown and Tagged(shown).markup
 
+    def forget_shown(self) -> None:
+        with self._shown_lock:
+            self._shown.clear()
+
     def _draft(self, text: str, match: Exact | None, fast: bool) -> Draft:
         if not text.strip():
             return Draft(text, "")

@@ -69,6 +69,7 @@ class Learner:
         """Call this before opening a transaction in which edits will change."""
         self._store.require_writable()
         self._load()
+        self._model.save_snapshot_if_overdue()
 
     def learn(self, confirmation: Confirmation) -> Receipt:
         self.prepare()
@@ -80,8 +81,9 @@ class Learner:
         for confirmation in confirmations:
             _read(confirmation)  # so that a bad pair stops the import before it starts
         waiting = deque(confirmations)
+        self._store.require_writable()
         while waiting:
-            self.prepare()
+            self._load()
             progress("Learning", len(confirmations) - len(waiting), len(confirmations))
             due = time.monotonic() + _BATCH_SECONDS
             receipts: list[Receipt] = []
@@ -90,6 +92,7 @@ class Learner:
                     receipts.append(self.record(waiting.popleft(), to_come=len(waiting)))
             yield from receipts
             time.sleep(_TURN_SECONDS if waiting else 0)
+        self._model.save_snapshot()
         progress("Learning", len(confirmations), len(confirmations))
 
     def from_pairs(

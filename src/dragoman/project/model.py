@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from dragoman.engine.engine import Engine
 
 _WORTH_A_SNAPSHOT = 250  # edits to replay
+_OVERDUE = 1000  # or a sixteenth of all, so that the cost for each edit stays level
 _SPARE_EVIDENCE = 200  # lessons past the tuning window, which slides back when edits are taken back
 
 _log = logging.getLogger("dragoman")
@@ -70,7 +71,6 @@ class Model:
         with self._lock:
             self._store.on_rollback(self.unload)
             self._start_from(engine)
-            self._unsaved = len(self._taught)
             self.follow()
 
     def unload(self) -> None:
@@ -161,6 +161,11 @@ class Model:
         self._unsaved += len(gone) + len(new)
         return studied
 
+    def save_snapshot_if_overdue(self) -> None:
+        """For a process that may be killed, or end without closing the project."""
+        if self._unsaved >= max(_OVERDUE, len(self._taught) // 16):
+            self.save_snapshot()
+
     def save_snapshot(self) -> None:
         """Spare the next opening a long replay. Failing to is no fault, since the log has everything."""
         if self._engine is None or self._unsaved < _WORTH_A_SNAPSHOT or self._store.read_only:
@@ -170,10 +175,10 @@ class Model:
             with self._store.writing(), self._lock:
                 engine, _ = self._catch_up()
                 place = self._compiled.snapshot(self._generation, self._revision)
+                self._unsaved = 0  # even if it fails: a full disk must not slow every later edit
                 self._compiled.write(place, engine.save_live)
-                for other in self._compiled.snapshots():
+                for other in self._compiled.snapshots(self._generation):
                     if other != place:
                         remove(other)
-                self._unsaved = 0
         except (StorageError, DamagedModelError) as error:
             _log.debug("No snapshot was saved: %s", error)

@@ -251,6 +251,7 @@ class Project:
         with self.store.writing():
             result = change()
             self._model.follow()
+        self._drafter.forget_shown()  # or a purged word could return to the log in a stored draft
         if self.store.setting("stale"):
             self._retrainer(jobs, progress).refresh()
         return result

@@ -70,10 +70,13 @@ class Retrainer:
 
     def finish_interrupted(self) -> None:
         """Do the `refresh` that a killed process owed. If the lock is held, its owner is at work."""
-        with suppress(ConflictError), only_retrain(self._store.folder, wait=False):
-            if self._store.setting("stale"):
-                _log.info("Finishing an interrupted change to %s.", self._store.folder)
-                self.compile(self._schedule())
+        try:
+            with suppress(ConflictError), only_retrain(self._store.folder, wait=False):
+                if self._store.setting("stale"):
+                    _log.info("Finishing an interrupted change to %s.", self._store.folder)
+                    self.compile(self._schedule())
+        except StorageError as error:  # the project must still open
+            _log.warning("%s", error)
 
     def compile_first(self) -> None:
         """Needs `only_retrain`."""
@@ -115,6 +118,11 @@ class Retrainer:
             work = self._plan(schedule)
         engine, base = self._base(work)
         lessons = self._teach(engine, edits) if work.adapt else {}
+        generation = os.urandom(8).hex()
+        wanted = {self._compiled.base(base), snapshot := self._compiled.snapshot(generation, 0)}
+        if lessons:  # before the swap, so that a server in another process need not replay them all
+            self._compiled.write(snapshot, engine.save_live)
+
         with store.writing():
             store.write("DELETE FROM lessons")
             if marks["corpora"] != store.setting("compiled_corpora"):
@@ -122,13 +130,12 @@ class Retrainer:
             self._model.log_lessons(lessons)
             store.set(
                 base=base,
-                generation=os.urandom(8).hex(),
+                generation=generation,
                 engine=str(Engine.VERSION),
                 schedule=schedule.to_json(),
                 compiled_corpora=marks["corpora"],
             )
             self._model.adopt(engine)
-            wanted = {self._compiled.base(base)}
         if not work.adapt:
             wanted.add(self._compiled.base(self._name(self._plan(Schedule()))))  # for `frozen`
         left = self._compiled.keep_only(wanted)
@@ -141,7 +148,6 @@ class Retrainer:
             "DELETE FROM settings WHERE name = ? AND value = ?",
             [(name, marks[name]) for name in ("stale", "purge")],
         )
-        self._model.save_snapshot()
 
     def _teach(self, engine: Engine, edits: Sequence[tuple[str, str, str]]) -> dict[str, Lesson]:
         pairs = [(source, target) for _, source, target in edits]

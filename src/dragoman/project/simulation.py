@@ -35,7 +35,7 @@ class Row(NamedTuple):
 class Simulation:
     policy: Policy
     chunks: list[range]
-    frozen: list[str]  # the drafts of the project as it was
+    frozen: list[str] = field(default_factory=list)  # the drafts of the project as it was
     drafts: list[str] = field(default_factory=list)
     held: int = 0  # references that a project would hold for review, and so did not learn
     draft_seconds: list[float] = field(default_factory=list)  # wall time, for each segment
@@ -78,11 +78,15 @@ def simulate(
     chunks: int | None = None,
     policy: Policy | None = None,
     ratio: float | None = None,
+    frozen: bool = True,
     fast: bool = False,
     jobs: int = 1,
     progress: Progress = silent,
 ) -> Simulation:
-    """Draft each chunk, then learn its references. By default each segment is a chunk."""
+    """Draft each chunk, then learn its references. By default each segment is a chunk.
+
+    With `frozen`, the whole text is first drafted with no learning, for comparison.
+    """
     if len(sources) != len(references):
         raise InputError(f"There are {len(sources):,} sources but {len(references):,} references.")
     if not sources:
@@ -96,10 +100,11 @@ def simulate(
     with copy_of(project, progress) as copy:
         if in_rounds or policy is not project.policy:
             copy.retrain(policy=policy, ratio=ratio, jobs=jobs, progress=progress)
-        frozen = [
-            draft.text for draft in copy.translate_all(sources, fast=fast, jobs=jobs, progress=progress)
-        ]
-        run = Simulation(policy, shown, frozen)
+        run = Simulation(policy, shown)
+        if frozen:
+            run.frozen = [
+                it.text for it in copy.translate_all(sources, fast=fast, jobs=jobs, progress=progress)
+            ]
         for step in steps:
             for line in step:
                 progress("Post-editing", line, len(sources))
