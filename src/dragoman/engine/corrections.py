@@ -19,7 +19,7 @@ from dragoman.phrases.extraction import HAS_DIGITS, IS_SYMBOL
 Correction = tuple[int, int, int, int]  # a source span, then a target span
 
 _LONGEST = 4  # words of a term
-C = dict(changed=0.3, rare=0, explained=0.05, belief=0.1, seen=1)
+C = dict(changed=0.3, rare=0, explained=0.05, belief=0.005, b1=0.2, b2=0.3, s=0.02)
 
 
 def find_corrections(
@@ -34,12 +34,11 @@ def find_corrections(
 
     found = _replacements(draft, e[:, LITERAL].tolist(), is_term, is_word)
     if found is None:
-        counts = live.target.counts[
-            [live.target.find(target.pieces[piece].key) for piece in target.sentences.values.tolist()]
-        ]
-        is_new = is_word & (counts <= C["rare"]) & ~np.isin(e[:, LITERAL], f[:, LITERAL])
-        is_known = is_term & (live.source.counts[ids] >= C["seen"])
-        found = _novelties(f, e, is_known, is_new, beliefs, live) if is_new.any() else []
+        words = [live.target.find(target.pieces[piece].key) for piece in target.sentences.values.tolist()]
+        is_new = is_word & (live.target.counts[words] <= C["rare"]) & ~np.isin(e[:, LITERAL], f[:, LITERAL])
+        kept = set(e[is_word & [live.target.is_content(word) for word in words], LITERAL].tolist())
+        is_term[[anchor for literal, anchor in draft if anchor >= 0 and literal in kept]] = False
+        found = _novelties(f, e, is_term, is_new, beliefs, live) if is_new.any() else []
     for start, end, first, stop in found:
         i, j = links >> 16, links & 0xFFFF
         block = (np.arange(start, end)[:, None] << 16 | np.arange(first, stop)).ravel()
@@ -98,8 +97,10 @@ def _novelties(
     """Known words whose usual translations are missing, each with a new word in their place."""
     chances = np.zeros(beliefs.shape, np.float32)
     associations(live.aligner.lexicon, f, e, chances)
-    orphans = is_known & ((chances * (beliefs > 0.1)).max(axis=1) < C["explained"])
-    strangers = is_new & (chances.max(axis=0) == 0)  # not even their stems are linked here
+    orphans = is_known & ((chances * (beliefs > C["b1"])).max(axis=1) < C["explained"])
+    strangers = is_new & (
+        (chances * (beliefs > C["b2"])).max(axis=0) < C["s"]
+    )  # not even their stems are linked here
     odds = beliefs * np.outer(orphans, strangers)
     found = []
     while odds.max() > C["belief"]:
