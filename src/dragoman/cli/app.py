@@ -9,6 +9,7 @@ from dragoman.cli import (
     demo,
     evaluating,
     loop,
+    omegat,
     serve,
     terms,
     training,
@@ -61,4 +62,4 @@ app.command()(terms.terms)
 app.command()(word_links.word_align)
 app.command()(serve.serve)
 app.add_typer(serve.token_app, name="token")
-app.add_typer(serve.omegat_app, name="omegat")
+app.add_typer(omegat.omegat_app, name="omegat")

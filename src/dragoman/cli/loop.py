@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from dragoman.cli.console import brief, count, notice, working_on
+from dragoman.cli.omegat import learn_omegat
 from dragoman.cli.options import Author, Jobs, ProjectFolder, check_output, threads
 from dragoman.errors import InputError
 
@@ -95,7 +96,8 @@ def learn(
     files: Annotated[
         list[Path],
         typer.Argument(
-            metavar="FILE...", help="Corrected chunks, bilingual files, or line-aligned text as two files."
+            metavar="FILE...",
+            help="Corrected chunks, bilingual files, OmegaT projects, or line-aligned text as two files.",
         ),
     ],
     author: Author = None,
@@ -109,6 +111,9 @@ def learn(
         bool,
         typer.Option("--force", help="Hold nothing for review, and overwrite other translators' segments."),
     ] = False,
+    follow: Annotated[
+        bool, typer.Option("--follow", help="Go on learning from an OmegaT project whenever it is saved.")
+    ] = False,
 ) -> None:
     """Learn corrected translations.
 
@@ -116,10 +121,17 @@ def learn(
     """
     from dragoman.project.chunks import learn_files
 
+    jobs = [path for path in files if path.is_dir() or path.name == "omegat.project"]
+    if follow and (len(files) != 1 or not jobs):
+        raise InputError("--follow takes the folder of one OmegaT project.")
+    for job in jobs:
+        learn_omegat(folder, job, author=author, reviewed=reviewed, force=force, follow=follow)
+    if len(jobs) == len(files):
+        return
     with working_on(folder) as (project, progress):
         intake = learn_files(
             project,
-            files,
+            [path for path in files if path not in jobs],
             author=author,
             reviewed=reviewed,
             unchanged=unchanged,

@@ -1,6 +1,5 @@
-"""serve, token and omegat."""
+"""serve and token."""
 
-import sys
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
@@ -11,7 +10,6 @@ from dragoman.cli.console import notice, print_table, progress_bars
 from dragoman.errors import InputError
 
 token_app = typer.Typer(no_args_is_help=True, help="Say who may use a server from other machines.")
-omegat_app = typer.Typer(no_args_is_help=True, help="Set up the OmegaT plugin.")
 
 TokenFile = Annotated[
     Path | None,
@@ -22,7 +20,7 @@ Holder = Annotated[str, typer.Argument(metavar="NAME", help="The person. Their e
 
 def serve(
     folders: Annotated[
-        list[Path] | None, typer.Argument(metavar="[PROJECT]...", help="By default, those in the workspace.")
+        list[Path] | None, typer.Argument(metavar="PROJECT", help="By default, those in the workspace.")
     ] = None,
     port: Annotated[int, typer.Option(min=0, max=65535, metavar="N", help="0 takes any free port.")] = 8765,
     host: Annotated[
@@ -138,33 +136,3 @@ def list_holders(tokens: TokenFile = None) -> None:
 
     rows = [(holder["name"], holder["right"], holder["issued"]) for holder in Tokens(tokens).holders()]
     print_table(["Name", "Right", "Issued"], rows, left=3)
-
-
-@omegat_app.command()
-def install(
-    url: Annotated[
-        str | None, typer.Option("--url", metavar="URL", help="The server, if not http://127.0.0.1:8765.")
-    ] = None,
-    token: Annotated[
-        bool, typer.Option("--token", help="Ask for your token, or read it from standard input.")
-    ] = False,
-    certificate: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Trust this certificate, which the team made itself.")
-    ] = None,
-    config_dir: Annotated[
-        Path | None, typer.Option(metavar="FOLDER", help="OmegaT's configuration folder, if you moved it.")
-    ] = None,
-) -> None:
-    """Put the plugin where OmegaT finds it."""
-    from dragoman.server import plugin
-
-    secret = None
-    if token:  # never an argument, which would stay in the shell's history
-        secret = (
-            typer.prompt("Token", hide_input=True, err=True) if sys.stdin.isatty() else sys.stdin.readline()
-        )
-        if not (secret := secret.strip()):
-            raise InputError("No token was given.")
-    jar = plugin.install(config_dir or plugin.config_folder(), url=url, token=secret, certificate=certificate)
-    notice(f"Installed {jar}.")
-    notice("Start 'dragoman serve', then OmegaT, and tick your project under Options > Machine Translate.")
