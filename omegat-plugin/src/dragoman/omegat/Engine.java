@@ -5,6 +5,8 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import javax.swing.SwingUtilities;
@@ -19,6 +21,8 @@ public final class Engine extends BaseTranslate {
 
     // No initialiser: the superclass's constructor asks for the name, which sets this.
     private String domain;
+
+    private final Set<String> refusedLanguages = ConcurrentHashMap.newKeySet();
 
     @SuppressWarnings("serial")
     private final Map<String, String> drafts = new LinkedHashMap<String, String>() {
@@ -89,6 +93,13 @@ public final class Engine extends BaseTranslate {
             Plugin.showTrouble(Plugin.outbox.trouble(domain()));
             return draft;
         } catch (IOException fault) {
+            if (fault instanceof Server.Refusal && ((Server.Refusal) fault).status == Server.OTHER_LANGUAGES) {
+                // Said once: a translator may well leave a domain on for each of their languages.
+                if (refusedLanguages.add(source + " " + target)) {
+                    Plugin.showTrouble(fault.getMessage());
+                }
+                return null;
+            }
             String waiting = Plugin.outbox.trouble(domain());
             Plugin.showTrouble(waiting == null ? fault.getMessage() : waiting);
             throw fault;
