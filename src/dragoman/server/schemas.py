@@ -145,7 +145,7 @@ class Match(Shown):
     target: str
     score: float
     differences: list[tuple[Span, Span]] = Field(description="A span of the text, and one of this source.")
-    edit: Edit | None
+    edit: str | None = Field(description="Its edit's id, or null for a pair of the baseline.")
     file: str | None
 
 

@@ -9,7 +9,7 @@ from fastapi.routing import APIRoute
 from pydantic import BaseModel, Field, ValidationError
 
 from dragoman.errors import InputError
-from dragoman.formats.documents import Translation, open_document
+from dragoman.project.files import translate_file
 from dragoman.project.project import Project
 from dragoman.server import limits, turns
 from dragoman.server.api import other_drafts
@@ -77,7 +77,7 @@ async def translate(request: Request, projects: Projects) -> dict[str, Any]:
 
     def answer(text: str) -> dict[str, Any]:
         if asked.format == "html":
-            draft = _html(project, text)
+            draft = translate_file(project, text.encode(), "q.html").data.decode()
         else:
             draft = "\n".join(project.translate(line).text for line in text.split("\n"))
         reply: dict[str, Any] = {"translatedText": draft}
@@ -119,15 +119,6 @@ async def detect(request: Request) -> list[dict[str, Any]]:
     scores = await turns.run(len(text), lambda: [(_known(p, text), p.source.code) for p in projects])
     confidence, code = max(scores, default=(0, "en"))
     return [{"confidence": confidence, "language": code if confidence else "en"}]
-
-
-def _html(project: Project, text: str) -> str:
-    page = open_document(text.encode(), "q.html", project.source, project.target)
-    drafts = (
-        Translation(part.paragraph, part.start, part.end, project.translate_tagged(part.source).markup)
-        for part in page.segments()
-    )
-    return page.write(drafts).decode()
 
 
 def _known(project: Project, text: str) -> int:
