@@ -1,4 +1,4 @@
-"""Time and memory of reading and writing files, at two sizes ten times apart, and of a long Word manual."""
+"""Time and memory of reading large memories, and of translating a long Word manual."""
 
 import itertools
 import sys
@@ -13,7 +13,7 @@ from dragoman.formats.lines import read_aligned
 from dragoman.formats.pairs import Pair, write_pairs
 from dragoman.text.languages import language
 
-_SIZES = {"tmx": 500_000, "xlf": 500_000, "tsv": 500_000, "xlsx": 50_000, "po": 50_000, "docx": 20_000}
+_MEMORIES = [("tmx", 50_000), ("tmx", 500_000), ("xlf", 50_000), ("tsv", 50_000), ("xlsx", 50_000)]
 _WORDS = 300 * 500  # pages, and words a page
 _START = """
 import sys, pathlib
@@ -34,16 +34,14 @@ _WRITE = _OPEN + 'document.write(Translation(*segment[:3], segment.source + " ت
 
 def memories(data: Path, work: Path, limit: int | None) -> Iterator[list[object]]:
     pairs = list(zip(*read_aligned(data / "en-prs/base.en", data / "en-prs/base.prs"), strict=True))
-    for suffix, largest in _SIZES.items():
-        for size in ((limit or largest) // 10, limit or largest):
-            path = work / f"memory.{suffix}"
-            numbered = enumerate(itertools.islice(itertools.cycle(pairs), size))
-            units = (
-                Pair(f"{number} {source}", f"{number} {target}") for number, (source, target) in numbered
-            )
-            write_pairs(path, units, language("en"), language("prs"))
-            cost = measure.run([sys.executable, "-c", _READ, path, size])
-            yield [suffix.upper(), size, path.stat().st_size / 2**20, cost.cpu, cost.megabytes]
+    for suffix, size in _MEMORIES:
+        size = min(size, limit or size)
+        path = work / f"memory.{suffix}"
+        numbered = enumerate(itertools.islice(itertools.cycle(pairs), size))
+        units = (Pair(f"{number} {source}", f"{number} {target}") for number, (source, target) in numbered)
+        write_pairs(path, units, language("en"), language("prs"))
+        cost = measure.run([sys.executable, "-c", _READ, path, size])
+        yield [suffix.upper(), size, path.stat().st_size / 2**20, cost.cpu, cost.megabytes]
 
 
 def write_manual(data: Path, path: Path) -> None:

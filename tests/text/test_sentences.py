@@ -13,6 +13,7 @@ from dragoman.text.sentences import split_sentences
         ("en", ["1. Wash your hands.", "2. Dry them."]),
         ("en", ["It spreads fast.[12]", "See www.example.org for more."]),
         ("en", ['He said "Go."', "We left."]),
+        ("en", ["We left.", 'It is over. "']),
         ("prs", ["مقدار ۲.۵ ملی گرام است.", "چرا؟", "نمی دانم."]),
         ("prs", ["۱. در سال ۱۳۹۰ هـ.ش. آمد.", "بعد رفت."]),
         ("ps", ["دا تبه ده.", "ډاکټر ته ورشئ."]),

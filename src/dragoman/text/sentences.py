@@ -8,6 +8,7 @@ _RULES = {"prs": "fa", "ps": "fa"}
 _WINDOW = 4000  # characters handed to sentencex at once, whose time grows faster than its input
 
 _STOP = regex.compile(r"[\p{Sentence_Terminal}…;]\p{Cf}*+.", regex.DOTALL)
+_WORDY = regex.compile(r"[\p{L}\p{N}]")
 _UNSPACED_STOP = regex.compile(r"[。！？｡][」』）”’]*", regex.REVERSE)
 _CLOSERS = regex.compile(r"(?:[\p{Pe}\p{Pf}\p{Cf}\"'\ufffc]|\[\d+\])*+\s*")
 # "1." or "iv." that numbers the sentence after it.
@@ -24,7 +25,9 @@ def sentence_spans(text: str, language: Language) -> list[tuple[int, int]]:
         if end < len(text) and (end <= start or not _ends_sentence(text, start, end)):
             continue
         sentence = text[start:end]
-        if sentence.strip():
+        if spans and sentence.strip() and not _WORDY.search(sentence):  # a closing quote, set off by a space
+            spans[-1] = spans[-1][0], start + len(sentence.rstrip())
+        elif sentence.strip():
             spans.append((end - len(sentence.lstrip()), start + len(sentence.rstrip())))
         start = end
     return spans
