@@ -40,6 +40,23 @@ def unchanged(project: "Project", segment_id: str, seen: str) -> Iterator[Segmen
         yield segment
 
 
+def changed_segments(project: "Project", document: str, since: int) -> list[Segment]:
+    """A document's segments whose translation has come, changed or gone after a revision of the log."""
+    changed = project.store.column(
+        "SELECT DISTINCT key FROM edits INDEXED BY edits_by_change CROSS JOIN segments ON segments.id = key"
+        " WHERE changed > ? AND segments.document = ?",
+        *(since, document),
+    )
+    return list(map(project.documents.segment, changed))
+
+
+def next_segment(project: "Project", segment: Segment) -> str | None:
+    """The id of the one that a join would take in."""
+    later = "SELECT id FROM segments WHERE document = ? AND paragraph = ? AND start > ? ORDER BY start"
+    found: str | None = project.store.value(later, segment.document, segment.paragraph, segment.start)
+    return found
+
+
 def contributions(project: "Project") -> list[Contribution]:
     rows = project.store.rows(
         "SELECT name, sum(edits), sum(pairs), sum(terms) FROM ("

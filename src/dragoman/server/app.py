@@ -4,6 +4,7 @@ from fastapi import FastAPI
 from fastapi_offline import FastAPIOffline
 
 from dragoman.server import api, faults, plain, speech
+from dragoman.server.editor import add_editor
 from dragoman.server.guard import Guard
 from dragoman.server.jobs import Jobs
 from dragoman.server.protocols import apertium, libretranslate, opuscat
@@ -37,6 +38,7 @@ def create_app(registry: Registry, tokens: Tokens | None = None) -> FastAPI:
 
     app.include_router(api.router)
     app.include_router(speech.router)
+    add_editor(app)
     # These come last, since their paths match any first part.
     for protocol in (libretranslate, apertium, opuscat):
         for prefix in ("", "/{project}"):
