@@ -27,6 +27,7 @@ def _shown(segment: Segment) -> schemas.Segment:
         typing=segment.typing,
         translation=segment.edit.target_markup if segment.edit else None,
         author=segment.edit.author if segment.edit else None,
+        reviewed=bool(segment.edit and segment.edit.reviewed),
         version=version(segment),
     )
 

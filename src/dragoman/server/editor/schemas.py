@@ -46,6 +46,7 @@ class Segment(Shown):
     typing: str | None = Field(description="Unconfirmed, and so not learned.")
     translation: str | None = Field(description="As last confirmed.")
     author: str | None
+    reviewed: bool
     version: str
 
 

@@ -1,0 +1,129 @@
+// The suggestion after the typing, and what is known of each phrase in the two together.
+
+import { quietly } from "../common/api.js";
+import { fill, h } from "../common/dom.js";
+import { carry, highlight, offsetOf, render } from "../common/markup.js";
+import { placePhrases } from "./drafts.js";
+
+const WORD = /^\s*\S*\s*/;
+const UNSPACED = /^(?:<[^<>]+>)*(?=[\p{sc=Han}\p{sc=Hira}\p{sc=Kana}])/u;
+
+export class Suggestion {
+  element = h("span.suggestion");
+  rest = "";
+  phrases = []; // placed in the typing and the rest together
+  #whole = "";
+  #offer = { text: "", phrases: [] }; // the last full sentence from the server
+  #settled = true;
+  #asking = false;
+
+  constructor(project, field, onchange) {
+    Object.assign(this, { project, field, onchange });
+  }
+
+  open(segment) {
+    this.segment = segment;
+    this.phrases = [];
+    this.#offer = { text: "", phrases: [] };
+    this.dismiss();
+    if (segment.draft) this.redraft();
+  }
+
+  /** The segment has a new draft. It replaces a suggestion, and never the typing. */
+  redraft() {
+    const { draft } = this.segment;
+    const typed = this.field.value;
+    if (!typed || (draft.text.startsWith(typed) && this.segment.translation === null)) this.#adopt(draft);
+    else if (!this.phrases.length) this.#draw(draft.text.startsWith(typed) ? "" : this.rest, draft);
+  }
+
+  /** The typing has changed. */
+  follow() {
+    const typed = this.field.value;
+    if (!typed && this.segment.draft) return this.#adopt(this.segment.draft);
+    if (!this.field.atEnd && !this.rest) return this.dismiss();
+    if (this.#offer.text.startsWith(typed)) return this.#adopt(this.#offer);
+    // Until the answer comes, the later words stay where they are, so that the line does not flicker.
+    this.#settled = false;
+    this.#draw(this.field.atEnd && !/^\s/.test(this.rest) ? this.rest.replace(/^\S*/, "") : this.rest);
+    this.#ask();
+  }
+
+  async #ask() {
+    if (this.#asking) return;
+    this.#asking = true;
+    const { segment } = this;
+    const prefix = this.field.value;
+    const answer = await quietly(this.project.api.post("/complete", { source: segment.source, prefix, markup: true }));
+    this.#asking = false;
+    if (this.#settled) return;
+    if (segment === this.segment) {
+      if (!answer) return this.dismiss();
+      const text = prefix + answer.rest;
+      this.#offer = { text, phrases: placePhrases(text, answer.phrases) };
+      // It was made for a prefix, and is no offer for anything shorter.
+      if (this.field.value.startsWith(prefix) && text.startsWith(this.field.value)) return this.#adopt(this.#offer);
+    }
+    this.#ask();
+  }
+
+  #adopt(offer) {
+    this.#offer = offer;
+    this.#settled = true;
+    this.#draw(offer.text.slice(this.field.value.length), offer);
+  }
+
+  dismiss() {
+    this.#settled = true;
+    this.#draw("");
+  }
+
+  /** An offer's phrases take over from the first one that the typing does not cover already. */
+  #draw(rest, offer) {
+    const typed = this.field.value;
+    const whole = typed + rest;
+    this.phrases = carry(this.phrases, this.#whole, whole);
+    if (offer) {
+      const fresh = carry(offer.phrases, offer.text, whole);
+      const kept = this.phrases.filter(({ end }) => end <= Math.min(typed.length, fresh[0]?.start ?? Infinity));
+      this.phrases = [...kept, ...fresh];
+    }
+    this.rest = rest;
+    this.#whole = whole;
+    const marks = this.phrases.filter(({ kind }) => kind);
+    const ahead = marks.map(({ start, end, kind }) => ({ start: start - typed.length, end: end - typed.length, kind }));
+    fill(this.element, render(rest, ahead));
+    for (const name of ["unknown", "doubtful"]) {
+      highlight(name, this.field.element, marks.filter(({ kind, start }) => kind === name && start < typed.length));
+    }
+    this.onchange();
+  }
+
+  takeWord() {
+    const tags = this.rest.match(UNSPACED)?.[0];
+    if (tags === undefined) return this.#take(this.rest.match(WORD)[0]);
+    const [{ segment }] = new Intl.Segmenter(this.project.target.code, { granularity: "word" }).segment(
+      this.rest.slice(tags.length),
+    );
+    this.#take(tags + segment);
+  }
+
+  takeRest() {
+    this.#take(this.rest);
+  }
+
+  #take(markup) {
+    const end = this.field.value.length;
+    if (markup && this.#settled) this.field.replace({ start: end, end }, markup);
+  }
+
+  /** The offset of a place in the suggestion, counted from the start of the typing. */
+  offsetOf(node, offset) {
+    return this.field.value.length + offsetOf(this.element, node, offset);
+  }
+
+  phraseAt(offset) {
+    const ahead = offset >= this.field.value.length && this.rest;
+    return this.phrases.find(({ start, end }) => (ahead ? offset < end : start <= offset && offset <= end));
+  }
+}
