@@ -3,9 +3,9 @@
 from datetime import datetime
 from typing import Annotated, Literal
 
-from pydantic import Field
+from pydantic import Field, computed_field
 
-from dragoman.engine.drafts import Span
+from dragoman.engine.drafts import DOUBTFUL, Span
 from dragoman.server import limits
 from dragoman.server.schemas import Edit, Issue, Markup, Name, Phrase, Sent, Shown, Term, Text
 
@@ -60,10 +60,17 @@ class DraftRequest(Sent):
     segments: list[Name] = Field(max_length=limits.BATCH_SEGMENTS, description="Their ids.")
 
 
+class MarkedPhrase(Phrase):
+    @computed_field(description="Whether a translator is likely to change it.")  # type: ignore[prop-decorator]
+    @property
+    def doubtful(self) -> bool:
+        return self.confidence < DOUBTFUL
+
+
 class SegmentDraft(Shown):
     text: str
     doubtful_tags: bool
-    phrases: list[Phrase]
+    phrases: list[MarkedPhrase]
 
 
 class Change(Sent):
@@ -99,7 +106,7 @@ class CompletionRequest(Sent):
 
 class Completion(Shown):
     rest: str = Field(description="What follows the prefix.")
-    phrases: list[Phrase] = Field(description="Of the prefix and the rest together.")
+    phrases: list[MarkedPhrase] = Field(description="Of the prefix and the rest together.")
 
 
 class CheckRequest(Sent):

@@ -2,6 +2,8 @@
 
 import { button, h } from "../common/dom.js";
 
+const HINTS = { Tab: "word", Enter: "the rest", "Ctrl+Enter": "confirm" };
+
 /** `pages` maps titles to content. Returns the element, and a function that brings a page forward. */
 export function sidebar(pages) {
   const titles = Object.keys(pages);
@@ -16,5 +18,6 @@ export function sidebar(pages) {
   }
 
   turnTo(titles[0]);
-  return { element: h("aside.sidebar", h("div.tabs", { role: "tablist" }, tabs), bodies), turnTo };
+  const hints = h("p.hints", Object.entries(HINTS).map(([key, text]) => h("span", h("kbd", key), " ", text)));
+  return { element: h("aside.sidebar", h("div.tabs", { role: "tablist" }, tabs), bodies, hints), turnTo };
 }
