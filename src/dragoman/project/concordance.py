@@ -48,7 +48,11 @@ def search(project: "Project", query: str, side: Side | None = None, limit: int 
     pattern = _pattern(query, getattr(project, side), whole=False)
     found: dict[tuple[str, str], Use] = {}
     for row in _rows(project.store) if pattern else ():
-        if pattern and pattern.search(text := row[side == "target"]) and row[:2] not in found:
+        if (
+            pattern
+            and pattern.search(text := row[1] if side == "target" else row[0])
+            and row[:2] not in found
+        ):
             spans = [match.span() for match in pattern.finditer(text)]
             links = project.engine.align(*row[:2])
             if side == "source":

@@ -173,9 +173,11 @@ async def replace(project: Served, caller: Editor, edit: str, revision: schemas.
 
 
 @router.post("/projects/{project}/edits/{edit}/review", tags=["edits"])
-def review(project: Served, caller: Reviewer, edit: str) -> schemas.Receipt:
-    """Approve an edit. One that was held is learned."""
-    return schemas.Receipt.model_validate(project.review(edit, caller.name))
+def review(
+    project: Served, caller: Reviewer, edit: str, author: schemas.Name | None = None
+) -> schemas.Receipt:
+    """Approve an edit. One that was held is learned. A token's name overrides `author`."""
+    return schemas.Receipt.model_validate(project.review(edit, caller.author(author)))
 
 
 @router.delete("/projects/{project}/edits/{edit}", tags=["edits"], status_code=204)

@@ -32,7 +32,9 @@ async def check(project: Served, asked: schemas.CheckRequest) -> schemas.Checks:
     """Numbers, terms, negations, tags, script, length and spelling. Nothing is learned."""
 
     def work() -> schemas.Checks:
-        source, target = (parse_markup(it).text if asked.markup else it for it in (asked.source, asked.target))
+        source, target = (
+            parse_markup(it).text if asked.markup else it for it in (asked.source, asked.target)
+        )
         issues = project.check(asked.source, asked.target, tagged=asked.markup)
         misspellings = project.speller.check(target, source, asked.key)
         return schemas.Checks.model_validate({"issues": issues, "misspellings": misspellings})
@@ -48,7 +50,9 @@ async def find_terms(project: Served, asked: schemas.Sentence) -> list[schemas.H
 
 
 @router.post("/phrase")
-async def explain_phrase(project: Served, caller: Editor, asked: schemas.PhraseRequest) -> schemas.PhraseStory:
+async def explain_phrase(
+    project: Served, caller: Editor, asked: schemas.PhraseRequest
+) -> schemas.PhraseStory:
     """Other translations of a phrase of a draft, and who taught this one in which sentence."""
 
     def work() -> schemas.PhraseStory:

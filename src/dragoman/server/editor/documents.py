@@ -119,7 +119,11 @@ def confirm(project: Served, caller: Editor, segment: str, given: schemas.Confir
         require(caller, Right.REVIEW)
     with unchanged(project, segment, given.version):
         edit, issues, _ = project.documents.confirm(
-            segment, given.text, author=caller.author(given.author), reviewed=given.reviewed, draft=given.draft
+            segment,
+            given.text,
+            author=caller.author(given.author),
+            reviewed=given.reviewed,
+            draft=given.draft,
         )
         shown = _shown(project.documents.segment(segment))
     return schemas.Confirmed.model_validate({"segment": shown, "standing": edit.standing, "issues": issues})

@@ -43,7 +43,10 @@ def list_unreviewed(
 
 @router.get("/candidates")
 def list_candidates(
-    project: Served, caller: Editor, document: Name | None = None, limit: Annotated[int, Query(ge=1, le=500)] = 50
+    project: Served,
+    caller: Editor,
+    document: Name | None = None,
+    limit: Annotated[int, Query(ge=1, le=500)] = 50,
 ) -> list[schemas.Candidate]:
     """Likely terms that are neither in the glossary nor rejected. To accept one, add it to the glossary."""
     return [schemas.Candidate.model_validate(term) for term in find_terms(project, document, limit=limit)]

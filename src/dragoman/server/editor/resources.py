@@ -70,7 +70,9 @@ def add_archive(
     """Align old documents with their translations, given in the same order, and retrain on the sure pairs."""
     if len(originals) != len(translations):
         raise InputError(f"There are {len(originals)} originals, but {len(translations)} translations.")
-    given = [(received(first), received(second)) for first, second in zip(originals, translations, strict=True)]
+    given = [
+        (received(first), received(second)) for first, second in zip(originals, translations, strict=True)
+    ]
 
     def work(progress: Progress) -> list[str]:
         archive = align_documents(given, project.source, project.target, project=project, progress=progress)
@@ -134,4 +136,6 @@ def download_memory(project: Served, caller: Editor, format: Literal["tmx", "xls
 def download_glossary(project: Served, caller: Editor, format: Literal["xlsx", "tbx"] = "xlsx") -> Response:
     entries = [Entry(it.source, it.targets, it.kind, it.note) for it in project.glossary.entries()]
     languages = project.source, project.target
-    return written(f"{project.name} glossary.{format}", lambda path: write_glossary(path, entries, *languages))
+    return written(
+        f"{project.name} glossary.{format}", lambda path: write_glossary(path, entries, *languages)
+    )

@@ -153,7 +153,7 @@ export class MatchesPanel {
   }
 
   /** The match's source, with its own words struck out and the segment's put in. */
-  #match(letters, { source, target, score, differences, edit, file }, index) {
+  #match(letters, { source, target, score, differences, file }, index) {
     const theirs = [...source];
     const parts = [];
     let done = 0;
@@ -168,7 +168,7 @@ export class MatchesPanel {
       "div.pair",
       this.project.source.block(parts, theirs.slice(done).join("")),
       this.project.target.block(target),
-      h("div.origin", h("strong.score", `${Math.floor(100 * score)}%`), edit?.author && isolated(edit.author), file && isolated(file), use),
+      h("div.origin", h("strong.score", `${Math.floor(100 * score)}%`), file && isolated(file), use),
     );
   }
 

@@ -14,7 +14,8 @@ export class Suggestion {
   phrases = []; // placed in the typing and the rest together
   #whole = "";
   #offer = { text: "", phrases: [] }; // the last full sentence from the server
-  #settled = true;
+  #settled = true; // the rest follows from the typing, and may be taken
+  #wanted = false;
   #asking = false;
 
   constructor(project, field, onchange) {
@@ -42,10 +43,16 @@ export class Suggestion {
     const typed = this.field.value;
     if (!typed && this.segment.draft) return this.#adopt(this.segment.draft);
     if (!this.field.atEnd && !this.rest) return this.dismiss();
-    if (this.#offer.text.startsWith(typed)) return this.#adopt(this.#offer);
-    // Until the answer comes, the later words stay where they are, so that the line does not flicker.
-    this.#settled = false;
-    this.#draw(this.field.atEnd && !/^\s/.test(this.rest) ? this.rest.replace(/^\S*/, "") : this.rest);
+    if (this.#offer.text.startsWith(typed)) {
+      this.#adopt(this.#offer);
+      // The engine chooses the very next word with more care than the rest, so each new word asks again.
+      if (!this.rest || !typed.endsWith(" ")) return;
+    } else {
+      // Until the answer comes, the later words stay where they are, so that the line does not flicker.
+      this.#settled = false;
+      this.#draw(this.field.atEnd ? this.rest.replace(/^\S*/, "") : this.rest);
+    }
+    this.#wanted = true;
     this.#ask();
   }
 
@@ -56,13 +63,13 @@ export class Suggestion {
     const prefix = this.field.value;
     const answer = await quietly(this.project.api.post("/complete", { source: segment.source, prefix, markup: true }));
     this.#asking = false;
-    if (this.#settled) return;
+    if (!this.#wanted) return;
     if (segment === this.segment) {
-      if (!answer) return this.dismiss();
+      if (!answer) return this.#settled || this.dismiss();
       const text = prefix + answer.rest;
-      this.#offer = { text, phrases: placePhrases(text, answer.phrases) };
-      // It was made for a prefix, and is no offer for anything shorter.
-      if (this.field.value.startsWith(prefix) && text.startsWith(this.field.value)) return this.#adopt(this.#offer);
+      if (this.field.value.startsWith(prefix) && text.startsWith(this.field.value)) {
+        return this.#adopt({ text, phrases: placePhrases(text, answer.phrases) });
+      }
     }
     this.#ask();
   }
@@ -70,11 +77,13 @@ export class Suggestion {
   #adopt(offer) {
     this.#offer = offer;
     this.#settled = true;
+    this.#wanted = false;
     this.#draw(offer.text.slice(this.field.value.length), offer);
   }
 
   dismiss() {
     this.#settled = true;
+    this.#wanted = false;
     this.#draw("");
   }
 
