@@ -9,17 +9,16 @@ from typing import NamedTuple
 import regex
 
 from dragoman.project.glossary import occurrences, term_key
+from dragoman.project.term_words import LONGEST_PHRASE, Phrase, Word, is_lettered, split_words
 from dragoman.text import cjk
-from dragoman.text.keys import loose_key
 from dragoman.text.languages import Language
 from dragoman.text.tokens import tokenize
 
-_LONGEST = 6  # words
-_WORD = regex.compile(r"\p{L}(?:[\w-]*\w)?")
 _DICTIONARY_FORM = 0.4  # is shown if it has this much of an even share among a term's forms
 _ENGLISH_NON_NOUN = regex.compile(r"(?:\w\w[^e\W]ed|\w\w[^abipo\W]ly|ally|ily(?<!family)|ous)$")
 _FIXED = 0.6  # of its first word's uses
-_NAME = 0.6  # the weight of a capitalised phrase, which is more often a name or a month than a term
+_WHOLENESS = 0.2  # adjectives and verbs seldom stand whole, however common they are
+_NAME = 0.35  # the weight of a capitalised phrase, which is more often a name or a month than a term
 _COMMON = 1 / 1000  # a word with this share of a general corpus is a function word
 _FEWEST_USES = 8  # of a function word, however small the corpus
 _ENOUGH_WORDS = 50_000  # to tell function words by that share
@@ -43,16 +42,6 @@ _ENGLISH_VERB_CUES = frozenset(
     you""".split()  # noqa: SIM905
 )
 
-Phrase = tuple[str, ...]  # the keys of its words
-
-
-class Word(NamedTuple):
-    """Tokens that hyphens join, as in SARS-CoV-2."""
-
-    key: str
-    start: int
-    end: int
-
 
 class Ranked(NamedTuple):
     text: str  # as it is most often written
@@ -66,8 +55,8 @@ def rank_terms(sentences: Sequence[str], general: Sequence[str], language: Langu
     words or punctuation, so that "acute" earns nothing from "acute respiratory syndrome". The idf is the
     log of how much more often the text has the phrase than the general corpus has.
     """
-    text = [_words(sentence, language) for sentence in sentences]
-    corpus = [_words(sentence, language) for sentence in general]
+    text = [split_words(sentence, language) for sentence in sentences]
+    corpus = [split_words(sentence, language) for sentence in general]
     function_words = _function_words(text, corpus, language)
     bridges = _bridges(text, function_words)
 
@@ -103,25 +92,13 @@ def rank_terms(sentences: Sequence[str], general: Sequence[str], language: Langu
         idf = math.log(count / size / (before / general_size + _unseen_share(form, general_size)))
         if count > 1 and idf > 0 and _may_be_term(shown[form], language):
             weight = _NAME if shown[form].istitle() and not shown[form].isupper() else 1
-            ranked.append(Ranked(shown[form], weight * math.log1p(tf) * idf))
+            ranked.append(Ranked(shown[form], weight * (tf / count) ** _WHOLENESS * math.log1p(tf) * idf))
     return sorted(ranked, key=lambda term: (-term.score, term.text))
 
 
 def _unseen_share(phrase: Phrase, general_size: int) -> float:
     """How common a phrase may be although the corpus lacks it. Long words are rare (Zipf)."""
     return min(1 / general_size, 0.01 / len("".join(phrase)) ** 2)
-
-
-def _words(sentence: str, language: Language) -> list[Word]:
-    words: list[Word] = []
-    for text, key, start, end in tokenize(sentence, language):
-        key = key if text[0].isalpha() else loose_key(text, language)
-        touches = bool(words) and words[-1].end == start and words[-1].key[:1].isalpha()
-        if touches and (key == "-" or words[-1].key.endswith("-")):
-            words[-1] = Word(words[-1].key + key, words[-1].start, end)
-        else:
-            words.append(Word(key, start, end))
-    return words
 
 
 def _function_words(text: list[list[Word]], corpus: list[list[Word]], language: Language) -> frozenset[str]:
@@ -138,7 +115,7 @@ def _function_words(text: list[list[Word]], corpus: list[list[Word]], language: 
 
 
 def _has_content(key: str, function_words: frozenset[str]) -> bool:
-    return key not in function_words and _WORD.fullmatch(key) is not None
+    return key not in function_words and is_lettered(key)
 
 
 def _bridges(text: list[list[Word]], function_words: frozenset[str]) -> set[Phrase]:
@@ -171,7 +148,7 @@ def _runs(words: list[Word], function_words: frozenset[str], bridges: set[Phrase
 def _phrases(run: list[Word]) -> Iterator[tuple[int, int, Phrase]]:
     keys = tuple(word.key for word in run)
     for first in range(len(run)):
-        for last in range(first, min(first + _LONGEST, len(run))):
+        for last in range(first, min(first + LONGEST_PHRASE, len(run))):
             yield first, last, keys[first : last + 1]
 
 

@@ -1,10 +1,10 @@
 """Term extraction: candidates for the glossary, with the translations that the team has given them."""
 
-import functools
 import itertools
+import math
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
@@ -16,7 +16,7 @@ from dragoman.progress import Progress, silent, track
 from dragoman.project.archive_files import File, Shelf
 from dragoman.project.glossary import occurrences, term_key
 from dragoman.project.term_ranking import matching_keys, rank_terms
-from dragoman.project.term_translations import Translation, linked_text, tally
+from dragoman.project.term_translations import Bitext, Translation
 from dragoman.text.languages import Language
 from dragoman.text.tags import parse_markup
 from dragoman.text.tokens import tokenize
@@ -26,9 +26,11 @@ if TYPE_CHECKING:
 
 __all__ = ["Candidate", "Translation", "find_terms", "read_sentences", "write_terms"]
 
+_Pair = tuple[str, str]
+
 _GENERAL_SENTENCES = 30_000  # a larger baseline is sampled
-_VOTERS = 30  # sentences that are aligned for each term
 _HYPHENATED = re.compile(r"\w- | -\w")
+_SPARE = 50  # terms past the limit, which may rise above others once their translations are known
 _EXAMPLE_LENGTH = 90  # characters, ideally
 
 
@@ -47,10 +49,15 @@ class Candidate:
 
 
 class _Use(NamedTuple):
-    source: str
-    target: str
+    sentence: int
     span: Span
     inflected: bool
+
+
+class _Translated(NamedTuple):
+    translations: list[Translation]
+    covered: float  # the share of the term's sentences that they account for
+    example: _Pair
 
 
 def find_terms(
@@ -70,7 +77,7 @@ def find_terms(
     progress("Ranking terms", 0, 1)
     baseline = list(project.baseline.pairs())
     baseline = baseline[:: len(baseline) // _GENERAL_SENTENCES + 1]
-    edits = [(edit.source, edit.target) for edit in project.edits.find()]
+    edits = list(dict.fromkeys((edit.source, edit.target) for edit in project.edits.find()))
     general = [source for source, _ in baseline]
     if sentences is None:
         sentences = _sentences_of(project, document) if document is not None else _work(project, edits)
@@ -86,36 +93,57 @@ def find_terms(
         for term in rank_terms(sentences, general, language)
         if not matching_keys(term.text, known, language)
     )
-    ranked = list(itertools.islice(fresh, limit))
+    ranked = list(itertools.islice(fresh, limit + max(limit // 2, _SPARE)))
     terms = [term.text for term in ranked]
-    in_text = _uses(terms, ((sentence, "") for sentence in sentences), language)
-    in_edits = _uses(terms, edits, language)
-    in_baseline = _uses([term for term in terms if not in_edits[term]], baseline, language)
+    in_text = _uses(terms, sentences, language)
 
-    align = functools.cache(lambda source, target: project.engine.align(source, target))
+    # The baseline speaks only for terms that the team has not translated yet.
+    translated = _translate(project, terms, edits, progress)
+    borrowed = _translate(project, [term for term in terms if term not in translated], baseline, progress)
     candidates = []
-    for term, score in track(ranked, "Finding their translations", progress):
-        uses = in_edits[term] or in_baseline[term]
-        uses = [use for use in uses if not use.inflected] or uses
-        uses = sorted(uses, key=lambda use: len(use.source))  # short sentences align best
-        votes = [
-            linked_text(use.span, use.target, align(use.source, use.target), project.target)
-            for use in uses[:_VOTERS]
-        ]
-        translations = tally(votes, [use.target for use in uses], project.target)
-        usual = [use for use in uses if translations and translations[0].text in use.target]
-        shown = (usual or uses) if in_edits[term] or not general else in_text[term]
-        if in_text[term] and shown:
-            example = min(shown, key=lambda use: abs(len(use.source) - _EXAMPLE_LENGTH))
-            candidates.append(Candidate(term, translations, len(in_text[term]), score, *example[:2]))
-    return candidates
+    for term, score in ranked:
+        if uses := in_text[term]:
+            found = translated.get(term) or borrowed.get(term)
+            translations = found.translations if found else []
+            own = found and (term in translated or not general)
+            example = (
+                found.example if found and own else _example([(sentences[use.sentence], "") for use in uses])
+            )
+            # An ordinary word is rendered in many ways, and a term in one or two.
+            weight = math.sqrt((1 + 3 * found.covered) / 4) if found and own else 1
+            candidates.append(Candidate(term, translations, len(uses), weight * score, *example))
+    return sorted(candidates, key=lambda candidate: -candidate.score)[:limit]
+
+
+def _translate(
+    project: "Project", terms: list[str], pairs: list[_Pair], progress: Progress
+) -> dict[str, _Translated]:
+    """The translations and an example of each term that the pairs hold."""
+    uses = _uses(terms, [source for source, _ in pairs], project.source)
+    if not uses:
+        return {}
+    bitext = Bitext(pairs, project.target, project.engine.align)
+    translated = {}
+    for term in track(list(uses), "Finding their translations", progress):
+        plain = [use for use in uses[term] if not use.inflected] or uses[term]
+        places = {use.sentence: use.span for use in plain}
+        translations = bitext.translations(term, places, [use.sentence for use in uses[term]])
+        examples = [pairs[sentence] for sentence in places]
+        usual = [pair for pair in examples if translations and translations[0].text in pair[1]]
+        covered = sum(translation.sentences for translation in translations) / len(places)
+        translated[term] = _Translated(translations, covered, _example(usual or examples))
+    return translated
+
+
+def _example(pairs: list[_Pair]) -> _Pair:
+    return min(pairs, key=lambda pair: abs(len(pair[0]) - _EXAMPLE_LENGTH))
 
 
 def _sentences_of(project: "Project", document: str) -> list[str]:
     return [parse_markup(segment.source).text for segment in project.documents.segments(document)]
 
 
-def _work(project: "Project", edits: list[tuple[str, str]]) -> list[str]:
+def _work(project: "Project", edits: list[_Pair]) -> list[str]:
     documents = (_sentences_of(project, document.id) for document in project.documents.all())
     return [*(source for source, _ in edits), *itertools.chain.from_iterable(documents)]
 
@@ -124,14 +152,12 @@ def _key(term: str, language: Language) -> str:
     return term_key(tokenize(term, language), language)
 
 
-def _uses(
-    terms: Sequence[str], pairs: Iterable[tuple[str, str]], language: Language
-) -> dict[str, list[_Use]]:
+def _uses(terms: Sequence[str], sentences: Sequence[str], language: Language) -> dict[str, list[_Use]]:
     """Where each term stands, as the glossary would find it, unless it is part of a hyphenated word."""
     uses: dict[str, list[_Use]] = defaultdict(list)
     by_key = {_key(term, language): term for term in terms}
     keys = sorted(by_key)
-    for source, target in pairs if keys else ():
+    for number, source in enumerate(sentences if keys else ()):
         tokens = tokenize(source, language)
         for first, last, key, inflected in occurrences(tokens, keys, language):
             start, end, term = tokens[first].start, tokens[last].end, by_key[key]
@@ -139,7 +165,7 @@ def _uses(
             if same_case and not _HYPHENATED.search(
                 f"{source[max(start - 2, 0) : start]} {source[end : end + 2]}"
             ):
-                uses[term].append(_Use(source, target, (start, end), inflected))
+                uses[term].append(_Use(number, (start, end), inflected))
     return uses
 
 
