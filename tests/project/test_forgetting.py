@@ -90,6 +90,7 @@ def test_a_purge_leaves_the_text_in_no_file(project, policy, forgotten_first):
     project.learn(*PRIVATE, author="ward")
     borrowed = project.translate("Zarghuna is here.").text
     project.learn("She is here.", "او اینجا است.", draft=f"{borrowed} زرغونه")
+    project.rejected_terms.add("zarghuna")
     project.review(project.edits.find(author="ward")[0].id, "head")
     teach(project, DOCUMENT[:3])
     project.retrain(policy=policy)

@@ -1,10 +1,11 @@
 """Choosing what to forget, and wiping a purge's text from the log."""
 
 from datetime import datetime
-from typing import NamedTuple
+from typing import NamedTuple, get_args
 
 from dragoman.errors import InputError, NotFoundError
 from dragoman.formats.lines import printable
+from dragoman.project import verdicts
 from dragoman.project.baseline import Baseline
 from dragoman.project.documents import Documents
 from dragoman.project.edits import Edits
@@ -113,13 +114,14 @@ def wipe(store: Store) -> tuple[int, int]:
     Needs a transaction. The `purge` mark has the next retrain clear the compiled files and free pages.
     """
     purges = dict(store.rows("SELECT purged, max(forgotten) FROM edits WHERE purged IS NOT NULL GROUP BY 1"))
-    wiped = []
+    wiped, texts = [], []
     for edit, key, source, target, purged in store.rows(
         "SELECT id, key, source, target, purged FROM edits WHERE source != ''"
     ):
         pair = content_number(source, target)
         if purged is not None or edit < purges.get(pair, ""):
             wiped.append((pair, purges[pair], edit, key))
+            texts += [source, target]
     store.write_many("UPDATE edits SET purged = ?, forgotten = ? WHERE id = ?", (row[:3] for row in wiped))
     Edits(store).settle(key for *_, key in wiped)
     store.write_many("UPDATE segments SET typing = NULL WHERE id = ?", (row[3:] for row in wiped))
@@ -135,6 +137,12 @@ def wipe(store: Store) -> tuple[int, int]:
         if stamp < purges.get(content_number(source, target), "")
     ]
     store.write_many("DELETE FROM pairs WHERE rowid = ?", copies)
+    purged_text = "\n".join(texts).casefold()
+    for kind in get_args(verdicts.Kind):  # a patient's name may have been approved as a spelling
+        decided = verdicts.Verdicts(store, kind)
+        for text in decided.all():
+            if text.casefold() in purged_text:
+                decided.remove(text)
     # Any draft may have borrowed the purged words. The effort measured on it stays.
     store.write("UPDATE edits SET draft = NULL")
     store.write("UPDATE segments SET draft = NULL")
