@@ -101,7 +101,7 @@ def score(
     drafts: Annotated[Path, typer.Argument(metavar="DRAFTS", help="Translations, one segment a line.")],
     references: Annotated[
         list[Path],
-        typer.Argument(metavar="REFERENCE...", help="One or more human translations, line for line."),
+        typer.Argument(metavar="REFERENCE", help="One or more human translations, line for line."),
     ],
     chunks: Annotated[
         int | None, typer.Option("--chunks", min=1, metavar="N", help="Also score N chunks.")

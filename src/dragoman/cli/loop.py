@@ -96,7 +96,7 @@ def learn(
     files: Annotated[
         list[Path],
         typer.Argument(
-            metavar="FILE...",
+            metavar="FILE",
             help="Corrected chunks, bilingual files, OmegaT projects, or line-aligned text as two files.",
         ),
     ],

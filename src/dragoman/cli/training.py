@@ -42,7 +42,7 @@ def train(
     files: Annotated[
         list[Path] | None,
         typer.Argument(
-            metavar="[FILE]...", help="Bilingual files, or line-aligned text as two files, source first."
+            metavar="FILE", help="Bilingual files, or line-aligned text as two files, source first."
         ),
     ] = None,
     source: Annotated[

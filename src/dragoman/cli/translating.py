@@ -33,7 +33,7 @@ def translate(
     file: Annotated[
         Path | None,
         typer.Argument(
-            metavar="[FILE]", help="Plain text, Word, XLIFF, PO or HTML. By default, standard input."
+            metavar="FILE", help="Plain text, Word, XLIFF, PO or HTML. By default, standard input."
         ),
     ] = None,
     output: Annotated[

@@ -94,7 +94,7 @@ def _list_issues(project: "Project") -> None:
 def glossary(
     folder: ProjectFolder,
     file: Annotated[
-        Path | None, typer.Argument(metavar="[FILE]", help="A sheet, tab-separated text or TBX to add.")
+        Path | None, typer.Argument(metavar="FILE", help="A sheet, tab-separated text or TBX to add.")
     ] = None,
     preferred: Annotated[
         bool, typer.Option("--preferred", help="A general word list: its terms are choices, not rules.")
