@@ -1,5 +1,6 @@
 """Sentence alignment against known answers: line-aligned corpora with sentences dropped and merged."""
 
+import csv
 import random
 import re
 import sys
@@ -178,9 +179,19 @@ def scale(data):
         paths = [write_lines(Path(folder, f"{n}.txt"), (line for (line,) in texts[n])) for n in (0, 1)]
         flags = ["--from", "en", "--to", "ja", "--segmented", "-o", Path(folder, "pairs.tsv")]
         cost = measure.run([sys.executable, "-m", "dragoman", "align", *paths, *flags])
+        rows = list(csv.reader(read_lines(Path(folder, "pairs.tsv"))[1:], delimiter="\t"))
+    true = {
+        tuple(letters("".join(texts[n][at][0] for at in span)) for n, span in enumerate(bead))
+        for bead in truth
+    }
+    found = [(float(row[2]), (letters(row[0]), letters(row[1])) in true) for row in rows if row[2]]
     name = "{:,} English and {:,} Japanese sentences, 5,000 missing in one piece".format(*map(len, texts))
-    row = [name, *Tally().run([(texts, truth)], "ja").scores(), cost.cpu, cost.megabytes]
+    row = [name, *Tally(len(truth), found).scores(), cost.cpu, cost.megabytes]
     table("At scale", ["Documents", *SCORES, "CPU s", "Peak MB"], [row])
+
+
+def letters(text):
+    return re.sub(r"\W+", "", text)
 
 
 def main():

@@ -5,7 +5,6 @@ import shutil
 import subprocess
 import sys
 
-import kenlm
 import pytest
 
 from dragoman import Project, sample
@@ -79,7 +78,7 @@ def test_scores_are_the_decoders(project, model):
 
 def test_kenlm_loads_a_model_of_the_baseline_and_the_edits(model, tmp_path):
     (tmp_path / "lm.arpa").write_bytes(gzip.decompress((model / "lm.arpa.gz").read_bytes()))
-    lm = kenlm.Model(str(tmp_path / "lm.arpa"))
+    lm = pytest.importorskip("kenlm").Model(str(tmp_path / "lm.arpa"))
     assert lm.order == 4
     assert "کولرا" in lm
     assert lm.score("آب پاک است .") > lm.score(". است پاک آب")

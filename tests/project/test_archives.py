@@ -8,6 +8,7 @@ from translate.storage.tmx import tmxfile
 
 from dragoman import sample
 from dragoman.errors import InputError
+from dragoman.formats.glossaries import Entry
 from dragoman.formats.pairs import PairReader
 from dragoman.project.archives import File, align_documents, align_paths
 
@@ -144,3 +145,18 @@ def test_paths_that_make_no_pair(tmp_path):
     ]:
         with pytest.raises(InputError, match=message):
             align_paths(tmp_path / first, tmp_path / second, "en", "prs")
+
+
+def test_a_project_lends_its_pairs_and_glossary_in_either_direction(project):
+    project.glossary.add([Entry("splint", ("آتل",)), Entry("gauze", ("گاز",))])
+    english = text("a.txt", ["The judge has a fever.", "He has a splint.", "He has gauze."])
+    dari = text("b.txt", ["قاضی تب دارد.", "او یک آتل دارد."])
+    expected = [("The judge has a fever.", "قاضی تب دارد."), ("He has a splint.", "او یک آتل دارد.")]
+    unaided = max(row.confidence for row in align(english, dari).rows[1:])
+    helped = align(english, dari, project=project).rows
+    assert plain(helped[:2]) == expected
+    assert helped[1].confidence > unaided + 0.1
+    turned = align_documents([(dari, english)], "prs", "en", project=project).rows
+    assert turned[1].confidence == pytest.approx(helped[1].confidence, abs=0.05)
+    with pytest.raises(InputError, match="not for English and Pashto"):
+        align_documents([(english, dari)], "en", "ps", project=project)

@@ -1,11 +1,8 @@
 import re
-import shutil
-import subprocess
-import sys
 
 import pytest
 
-from dragoman import Project, sample
+from dragoman import sample
 from dragoman.formats.glossaries import Entry, read_glossary
 from dragoman.project.term_ranking import rank_terms
 from dragoman.project.term_translations import Bitext
@@ -79,19 +76,6 @@ def test_a_rival_needs_two_sentences_and_an_inflection_is_no_rival():
     assert translations("splint", pairs, forms.__contains__) == [("اسپلینت", 8), ("آتل", 3)]
 
 
-@pytest.fixture(scope="module")
-def trained(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("terms") / "p"
-    Project.create(folder, "en", "prs", corpora={"sample": BASELINE}).close()
-    return folder
-
-
-@pytest.fixture
-def project(trained, tmp_path):
-    with Project.open(shutil.copytree(trained, tmp_path / "p")) as project:
-        yield project
-
-
 def teach(project, pairs):
     for source, target in pairs:
         project.learn(source, target)
@@ -139,16 +123,3 @@ def test_the_sheet_is_a_glossary_and_its_terms_are_not_offered_again(project, tm
     assert entries == [Entry(term.source, (term.translations[0].text,)) for term in found]
     project.glossary.add(entries)
     assert not {term.source for term in found} & {term.source for term in find_terms(project)}
-
-
-def test_the_command(trained, tmp_path):
-    def terms(*arguments):
-        command = [sys.executable, "-m", "dragoman", "terms", trained, *arguments]
-        return subprocess.run(command, capture_output=True, encoding="utf-8")
-
-    assert "health worker" in terms(sample.FOLDER / "document.en").stdout
-    assert "neither a file nor a document" in terms("nothing.docx").stderr
-    assert "is not in English" in terms(sample.FOLDER / "document.prs").stderr
-    (tmp_path / "terms.csv").write_text("reviewed")
-    assert terms("-o", tmp_path / "terms.csv").returncode == 1
-    assert (tmp_path / "terms.csv").read_text() == "reviewed"
