@@ -126,6 +126,9 @@ class Drafter:
         matches = [self._exact(text[start:end], None) for start, end in spans]
         if not any(match and match.edit for match in matches):
             return None
+        terms = [term.span for term in self._glossary.terms(text) if term.kind == "mandatory"]
+        if any(first < start < last for first, last in terms for start, _ in spans):
+            return None  # a term such as "Dept. Health" was taken for two sentences
         drafts = [
             _recalled(text[start:end], match) if match else self._decode(text[start:end], fast)
             for (start, end), match in zip(spans, matches, strict=True)
