@@ -19,7 +19,7 @@ _INITIAL = regex.compile(r"(?:^|[\s.(\d])[\p{Arabic}&&\p{L}]ـ?\.\s*", regex.REV
 
 def sentence_spans(text: str, language: Language) -> list[tuple[int, int]]:
     """Where each sentence starts and ends, without the spaces around it."""
-    spans = []
+    spans: list[tuple[int, int]] = []
     start = 0
     for end in [*_cuts(text, language), len(text)]:
         if end < len(text) and (end <= start or not _ends_sentence(text, start, end)):
