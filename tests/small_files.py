@@ -105,3 +105,21 @@ def translated(content, name, translations, confirmed=True, **languages):
     return document.write(
         Translation(*segment[:3], translations[segment.source], confirmed) for segment in segments
     )
+
+
+def stardict_files(name, articles, kinds="m", synonyms=None, width=4):
+    """The files of a StarDict dictionary, by their names. Articles are texts, or bytes with their fields."""
+    index, body = b"", b""
+    for word, article in articles.items():
+        data = article.encode() if isinstance(article, str) else article
+        index += word.encode() + b"\0" + len(body).to_bytes(width) + len(data).to_bytes(4)
+        body += data
+    settings = f"version=3.0.0\nbookname={name}\nwordcount={len(articles)}\nidxfilesize={len(index)}\n"
+    settings += f"idxoffsetbits={8 * width}\n" + f"sametypesequence={kinds}\n" * bool(kinds)
+    files = {".idx": index, ".dict": body}
+    if synonyms is not None:
+        settings += f"synwordcount={len(synonyms)}\n"
+        numbers = {word: list(articles).index(head).to_bytes(4) for word, head in synonyms.items()}
+        files[".syn"] = b"".join(word.encode() + b"\0" + number for word, number in numbers.items())
+    files[".ifo"] = f"StarDict's dict ifo file\n{settings}".encode()
+    return {name + suffix: data for suffix, data in files.items()}

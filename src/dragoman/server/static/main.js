@@ -29,10 +29,14 @@ async function route() {
     if (!project) throw new Refusal(404, "No project of this name is served.");
     trail.append(link([name], isolated(name)));
     document.title = `${name} · dragoman`;
-    await (tab === "documents" && rest[0] ? showWorkbench(page, project, ...rest) : showProject(page, project, tab));
+    await (tab === "documents" && rest[0]
+      ? showWorkbench(page, project, ...rest)
+      : showProject(page, project, tab));
   } catch (error) {
     if (!(error instanceof Refusal || error instanceof URIError)) throw error;
-    view.replaceChildren(h("div.page", h("p.empty", { role: "alert" }, error.message, " ", link([], "All projects"))));
+    view.replaceChildren(
+      h("div.page", h("p.empty", { role: "alert" }, error.message, " ", link([], "All projects"))),
+    );
   }
 }
 

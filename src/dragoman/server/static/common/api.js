@@ -28,7 +28,8 @@ async function send(method, path, body) {
   } catch {
     throw unreachable();
   }
-  if (!response.ok) throw new Refusal(response.status, content?.detail ?? `The server answered ${response.status}.`);
+  if (!response.ok)
+    throw new Refusal(response.status, content?.detail ?? `The server answered ${response.status}.`);
   return { content, headers: response.headers };
 }
 
@@ -43,7 +44,8 @@ export function routes(prefix) {
 
     upload(path, filesByField) {
       const form = new FormData();
-      for (const [field, files] of Object.entries(filesByField)) for (const file of files) form.append(field, file);
+      for (const [field, files] of Object.entries(filesByField))
+        for (const file of files) form.append(field, file);
       return this.post(path, form);
     },
 

@@ -35,7 +35,11 @@ export const count = (value, noun) => `${number(value)} ${noun}${value === 1 ? "
 export const labelled = (text, control) => h("label.labelled", h("span", text), control);
 
 export function choice(attributes, options) {
-  return h("select", attributes, options.map(([value, text]) => h("option", { value }, text)));
+  return h(
+    "select",
+    attributes,
+    options.map(([value, text]) => h("option", { value }, text)),
+  );
 }
 
 export function table(titles, rows) {
@@ -43,7 +47,11 @@ export function table(titles, rows) {
   return h("table", h("thead", h("tr", head)), h("tbody", rows.map(tableRow)));
 }
 
-export const tableRow = (cells) => h("tr", cells.map((cell) => h("td", [cell])));
+export const tableRow = (cells) =>
+  h(
+    "tr",
+    cells.map((cell) => h("td", [cell])),
+  );
 
 /** Wrap a handler, so that it cannot start again before it is done. */
 function once(element, action) {

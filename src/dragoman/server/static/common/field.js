@@ -57,7 +57,12 @@ export class Field {
     this.#selection = selection;
     this.element.focus({ preventScroll: true });
     const range = rangeOf(this.element, selection);
-    getSelection().setBaseAndExtent(range.startContainer, range.startOffset, range.endContainer, range.endOffset);
+    getSelection().setBaseAndExtent(
+      range.startContainer,
+      range.startOffset,
+      range.endContainer,
+      range.endOffset,
+    );
   }
 
   /** Start afresh, with nothing to undo. */
@@ -92,7 +97,8 @@ export class Field {
 
   #record(type = "") {
     const time = performance.now();
-    if (!type || type !== this.#lastKey.type || time - this.#lastKey.time > PAUSE) this.#past.push(this.#state());
+    if (!type || type !== this.#lastKey.type || time - this.#lastKey.time > PAUSE)
+      this.#past.push(this.#state());
     this.#lastKey = { time, type };
     this.#future = [];
   }
@@ -138,8 +144,10 @@ export class Field {
 
   /** Draw the value again if the browser has left a line break or a span, or if typing looked like a tag. */
   #tidy() {
-    const growth = this.value.length - [...leaves(this.element)].reduce((sum, [, text]) => sum + text.length, 0);
-    if (growth || this.element.querySelector(":not(img.tag)")) this.#show(this.value, this.selection.end + growth);
+    const growth =
+      this.value.length - [...leaves(this.element)].reduce((sum, [, text]) => sum + text.length, 0);
+    if (growth || this.element.querySelector(":not(img.tag)"))
+      this.#show(this.value, this.selection.end + growth);
   }
 
   #paste(event) {

@@ -14,7 +14,13 @@ export async function signIn() {
 export function identityButton() {
   if (me.verified) return h("span.identity", isolated(me.name));
   const rename = () => {
-    const input = h("input", { value: me.name, required: true, maxlength: 100, pattern: ".*\\S.*", dir: "auto" });
+    const input = h("input", {
+      value: me.name,
+      required: true,
+      maxlength: 100,
+      pattern: ".*\\S.*",
+      dir: "auto",
+    });
     return dialog("Your name", labelled("Your translations are saved under", input), {
       accept: "Save",
       run() {

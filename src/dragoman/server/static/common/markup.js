@@ -34,7 +34,11 @@ function tagMark(tag) {
   const picture =
     `<svg xmlns="http://www.w3.org/2000/svg" width="${width}" height="16"><text x="50%" y="11.5" fill="white" ` +
     `font-family="sans-serif" font-size="10.5" font-weight="600" text-anchor="middle">${label}</text></svg>`;
-  return h(`img.tag.${role}`, { alt: tag, draggable: "false", src: `data:image/svg+xml,${encodeURIComponent(picture)}` });
+  return h(`img.tag.${role}`, {
+    alt: tag,
+    draggable: "false",
+    src: `data:image/svg+xml,${encodeURIComponent(picture)}`,
+  });
 }
 
 /** Markup as nodes. Marks are { start, end, kind }, and the first that covers a character shows there. */
@@ -48,7 +52,8 @@ export function render(markup, marks = []) {
       const cuts = marks.flatMap((mark) => [mark.start, mark.end]).filter((cut) => at < cut && cut < end);
       for (const cut of [...cuts.sort((a, b) => a - b), end]) {
         const mark = marks.find(({ start, end }) => start <= at && at < end);
-        if (cut > at) nodes.push(mark ? h(`mark.${mark.kind}`, markup.slice(at, cut)) : markup.slice(at, cut));
+        if (cut > at)
+          nodes.push(mark ? h(`mark.${mark.kind}`, markup.slice(at, cut)) : markup.slice(at, cut));
         at = cut;
       }
     }
@@ -61,7 +66,10 @@ export function render(markup, marks = []) {
 export function marked(text, spans, kind = "found") {
   const markup = escape(text);
   const place = locate(markup);
-  return render(markup, spans.map((span) => ({ ...place(span), kind })));
+  return render(
+    markup,
+    spans.map((span) => ({ ...place(span), kind })),
+  );
 }
 
 /** The text nodes and tags within an element, each with the markup that it stands for. */
@@ -78,7 +86,8 @@ export function offsetOf(element, node, offset) {
   const before = new Range();
   before.setStart(element, 0);
   if (element.contains(node)) before.setEnd(node, offset);
-  else if (element.compareDocumentPosition(node) & Node.DOCUMENT_POSITION_FOLLOWING) before.selectNodeContents(element);
+  else if (element.compareDocumentPosition(node) & Node.DOCUMENT_POSITION_FOLLOWING)
+    before.selectNodeContents(element);
   return [...leaves(before.cloneContents())].reduce((sum, [, text]) => sum + text.length, 0);
 }
 
@@ -112,6 +121,8 @@ export function carry(spans, before, after) {
   const growth = after.length - before.length;
   return spans.flatMap((span) => {
     if (span.end <= head) return [span];
-    return span.start >= before.length - tail ? [{ ...span, start: span.start + growth, end: span.end + growth }] : [];
+    return span.start >= before.length - tail
+      ? [{ ...span, start: span.start + growth, end: span.end + growth }]
+      : [];
   });
 }

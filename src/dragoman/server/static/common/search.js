@@ -19,6 +19,10 @@ export function finder(query) {
   const pattern = new RegExp(letters.join(`[${IGNORED}]*`), "giu");
   return (markup) => {
     const blanked = markup.replace(TAG, (tag) => " ".repeat(tag.length));
-    return [...blanked.matchAll(pattern)].map((it) => ({ start: it.index, end: it.index + it[0].length, kind: "found" }));
+    return [...blanked.matchAll(pattern)].map((it) => ({
+      start: it.index,
+      end: it.index + it[0].length,
+      kind: "found",
+    }));
   };
 }

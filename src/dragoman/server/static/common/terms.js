@@ -11,7 +11,11 @@ export const KINDS = {
 
 export const kindBadge = (kind) => h(`span.badge.${kind}`, KINDS[kind]);
 
-export const formsOf = (text) => text.split("|").map((form) => form.trim()).filter(Boolean);
+export const formsOf = (text) =>
+  text
+    .split("|")
+    .map((form) => form.trim())
+    .filter(Boolean);
 
 /** Resolves to whether a term was added. */
 export function askForTerm(project, source = "", target = "") {
@@ -25,6 +29,11 @@ export function askForTerm(project, source = "", target = "") {
     labelled("Kind", kind),
     labelled("Note", note),
   ];
-  const entry = () => ({ source: term.value, targets: formsOf(forms.value), kind: kind.value, note: note.value });
+  const entry = () => ({
+    source: term.value,
+    targets: formsOf(forms.value),
+    kind: kind.value,
+    note: note.value,
+  });
   return dialog("Add a term", fields, { accept: "Add", run: () => project.api.post("/glossary", [entry()]) });
 }

@@ -55,7 +55,12 @@ export class Checks {
         this.element,
         issues.map((issue) => h("li", issueText(issue))),
         unsure && h("li", "Check where the tags stand."),
-        listed.length > 0 && h("li.spelling", "Spelling:", listed.map((word) => this.#wordButton(word))),
+        listed.length > 0 &&
+          h(
+            "li.spelling",
+            "Spelling:",
+            listed.map((word) => this.#wordButton(word)),
+          ),
       );
     });
   }
@@ -67,14 +72,18 @@ export class Checks {
   /** By default, the doubtful word at the caret, or else the first. */
   async correct(word) {
     const caret = this.field.selection.start;
-    word ??= (this.#misspelt.find(({ start, end }) => start <= caret && caret <= end) ?? this.#misspelt[0])?.word;
+    word ??= (this.#misspelt.find(({ start, end }) => start <= caret && caret <= end) ?? this.#misspelt[0])
+      ?.word;
     if (!word) return;
     const { api, target } = this.project;
     const nearest = await api.post("/spelling/suggest", { text: word });
     let chosen;
     const content = [
       h("p", "Neither the dictionary nor the team's translations have ", target.inline(word), "."),
-      h("div.chips", nearest.map((value) => h("button.chip", { value }, target.inline(value)))),
+      h(
+        "div.chips",
+        nearest.map((value) => h("button.chip", { value }, target.inline(value))),
+      ),
     ];
     await dialog("Spelling", content, {
       accept: "Approve the word",

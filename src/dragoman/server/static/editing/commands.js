@@ -26,7 +26,8 @@ export function commandsFor(bench) {
     const reviewed = me.reviews && (asReviewer || segment.reviewed);
     // The next segment opens at once, so that no key is typed into this one while the server learns.
     const saving = work.confirm(segment, text, reviewed);
-    const wanted = (other) => other !== segment && (asReviewer ? stateOf(other) !== "reviewed" : !isDone(other));
+    const wanted = (other) =>
+      other !== segment && (asReviewer ? stateOf(other) !== "reviewed" : !isDone(other));
     const { segments } = bench.grid;
     const at = segments.indexOf(segment);
     const next = segments.slice(at).find(wanted) ?? segments[at + 1] ?? segments.find(wanted);
@@ -36,7 +37,10 @@ export function commandsFor(bench) {
     try {
       receipt = await saving;
     } catch (error) {
-      return notify(`Segment ${segment.number} was not confirmed. ${error.message}`, { kind: "error", action });
+      return notify(`Segment ${segment.number} was not confirmed. ${error.message}`, {
+        kind: "error",
+        action,
+      });
     }
     if (receipt && (receipt.issues.length || OUTCOMES[receipt.standing])) {
       const outcome = OUTCOMES[receipt.standing] ?? "was learned, but check it. ";
@@ -95,7 +99,8 @@ export function commandsFor(bench) {
   // While a search matches nothing, the open segment is out of sight, and no key may change it.
   const guarded = Object.entries(commands).map(([name, run]) => [
     name,
-    (...values) => (bench.grid.segments.length || ["help", "save", "download"].includes(name)) && run(...values),
+    (...values) =>
+      (bench.grid.segments.length || ["help", "save", "download"].includes(name)) && run(...values),
   ]);
   return {
     ...Object.fromEntries(guarded),

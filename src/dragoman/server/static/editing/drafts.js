@@ -13,7 +13,11 @@ export function placePhrases(markup, phrases) {
     .filter(({ origin, text }) => origin !== "typed" && text)
     .map((phrase) => {
       const unknown = ["unknown", "transliterated"].includes(phrase.origin);
-      return { ...phrase, ...place(phrase.span), kind: unknown ? "unknown" : phrase.doubtful ? "doubtful" : null };
+      return {
+        ...phrase,
+        ...place(phrase.span),
+        kind: unknown ? "unknown" : phrase.doubtful ? "doubtful" : null,
+      };
     });
 }
 

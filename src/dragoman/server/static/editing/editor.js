@@ -29,8 +29,18 @@ export class Editor {
     this.field.element.setAttribute("aria-describedby", "suggestion");
     this.field.element.addEventListener("keydown", (event) => this.#key(event));
     this.checks = new Checks(project, this.field, this.suggestion);
-    this.line = h("div.line", { onmousedown: (event) => this.#press(event) }, this.field.element, this.suggestion.element);
-    this.element = h("div.editor", this.line, this.#conflict, h("div.below", PAGE, this.checks.element, toolbar));
+    this.line = h(
+      "div.line",
+      { onmousedown: (event) => this.#press(event) },
+      this.field.element,
+      this.suggestion.element,
+    );
+    this.element = h(
+      "div.editor",
+      this.line,
+      this.#conflict,
+      h("div.below", PAGE, this.checks.element, toolbar),
+    );
   }
 
   open(segment) {
@@ -66,7 +76,11 @@ export class Editor {
     const confirmed = typing === null && translation !== null;
     const theirs = typing ?? translation;
     return [
-      h("strong", confirmed ? [isolated(author), " has confirmed"] : "Someone has changed", " this segment meanwhile."),
+      h(
+        "strong",
+        confirmed ? [isolated(author), " has confirmed"] : "Someone has changed",
+        " this segment meanwhile.",
+      ),
       theirs ? this.project.target.block(render(theirs)) : h("p.muted", "It is empty now."),
       h("div.buttons", button("Keep mine", choose(true)), button("Take theirs", choose(false))),
     ];
@@ -114,7 +128,9 @@ export class Editor {
     event.preventDefault();
     const place = document.caretPositionFromPoint?.(event.clientX, event.clientY);
     const within = place && this.suggestion.element.contains(event.target);
-    const offset = within ? this.suggestion.offsetOf(place.offsetNode, place.offset) : this.field.value.length;
+    const offset = within
+      ? this.suggestion.offsetOf(place.offsetNode, place.offset)
+      : this.field.value.length;
     if (within && !this.field.value) {
       // A click into a draft lets it be edited in place. It stays a draft until it is changed.
       this.field.show(this.suggestion.rest, offset);
@@ -148,7 +164,8 @@ export class Editor {
   /** Insert the source's first tag that the typing lacks. A pair goes around any selection. */
   insertTag() {
     const missing = tagsOf(this.segment.source);
-    for (const tag of tagsOf(this.field.value)) if (missing.includes(tag)) missing.splice(missing.indexOf(tag), 1);
+    for (const tag of tagsOf(this.field.value))
+      if (missing.includes(tag)) missing.splice(missing.indexOf(tag), 1);
     if (!missing.length) return;
     const { start, end } = this.field.selection;
     const closing = end > start && missing.find((tag) => tag === missing[0].replace("<", "</"));

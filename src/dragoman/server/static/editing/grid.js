@@ -27,7 +27,11 @@ export class Grid {
     this.onpick = onpick;
     this.body = h("div", { role: "rowgroup" });
     const titles = ["#", project.source.name, project.target.name, "State"];
-    const head = h("div.row.head", { role: "row" }, titles.map((title) => h("div", { role: "columnheader" }, title)));
+    const head = h(
+      "div.row.head",
+      { role: "row" },
+      titles.map((title) => h("div", { role: "columnheader" }, title)),
+    );
     this.element = h("div.grid", { role: "table", "aria-label": "Segments", tabindex: -1 }, head, this.body);
     this.nearness = new IntersectionObserver(
       (entries) => entries.forEach((it) => (it.isIntersecting ? this.#fill(it.target) : this.#empty(it))),
@@ -77,7 +81,10 @@ export class Grid {
   #fill(block) {
     if (!block || block.firstChild) return;
     const first = BLOCK * this.#blocks.indexOf(block) + 2;
-    fill(block, block.segments.map((segment, index) => this.#row(segment, first + index)));
+    fill(
+      block,
+      block.segments.map((segment, index) => this.#row(segment, first + index)),
+    );
     block.style.height = "";
   }
 
@@ -99,7 +106,11 @@ export class Grid {
       `div.row.${segment.kind === "heading" ? "heading" : ""}`,
       { role: "row", "aria-rowindex": index, onclick: (event) => this.onpick(segment, event) },
       h("div.number", { role: "rowheader" }, segment.number),
-      h("div.source.text", { ...cell, ...source.attributes }, render(segment.source, this.#find?.(segment.source))),
+      h(
+        "div.source.text",
+        { ...cell, ...source.attributes },
+        render(segment.source, this.#find?.(segment.source)),
+      ),
       h("div.target.text", { ...cell, ...target.attributes }),
       h("div.state", cell),
     );
@@ -125,7 +136,8 @@ export class Grid {
       segment.author && state !== "typed" && h("bdi.author", { title: segment.author }, segment.author),
     );
     if (segment === this.#open.segment) return;
-    const { text, phrases } = state === "new" ? (segment.draft ?? { text: "", phrases: [] }) : { text: textOf(segment) };
+    const { text, phrases } =
+      state === "new" ? (segment.draft ?? { text: "", phrases: [] }) : { text: textOf(segment) };
     fill(target, render(text, phrases?.filter(({ kind }) => kind) ?? this.#find?.(text)));
   }
 

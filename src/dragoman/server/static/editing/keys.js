@@ -41,6 +41,9 @@ export function listen(commands, signal) {
     const modifiers = `${event.ctrlKey || event.metaKey ? "Ctrl+" : ""}${event.shiftKey ? "Shift+" : ""}`;
     const pressed = modifiers + (key.length === 1 ? key.toUpperCase() : key);
     const name = Object.keys(KEYS).find((command) => KEYS[command][0] === pressed);
+    // After a selection in the source nothing has the focus, and the next letter belongs in the field.
+    const astray = event.target.matches("body, .grid") && !event.ctrlKey && !event.metaKey;
+    if (astray && event.key.length === 1) return commands.back();
     // A key that is held down must not confirm drafts that nobody has read.
     if (name && event.repeat && name !== "next" && name !== "previous") return event.preventDefault();
     if (/^Ctrl\+[1-5]$/.test(pressed)) commands.match(Number(key) - 1);
@@ -54,5 +57,8 @@ export function listen(commands, signal) {
 
 export function showKeys() {
   const rows = [...OTHER_KEYS, ...Object.values(KEYS)].map(([key, text]) => [h("kbd", shown(key)), text]);
-  return dialog("Keys", [h("div.keys", table(["Key", "Action"], rows)), h("p.muted", "On a Mac, ⌘ does for Ctrl.")]);
+  return dialog("Keys", [
+    h("div.keys", table(["Key", "Action"], rows)),
+    h("p.muted", "On a Mac, ⌘ does for Ctrl."),
+  ]);
 }

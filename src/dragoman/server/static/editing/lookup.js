@@ -6,16 +6,27 @@ import { escape } from "../common/markup.js";
 import { chip, showUse } from "./panels.js";
 
 function searchPanel(label, ask, draw) {
-  const input = h("input", { type: "search", "aria-label": label, placeholder: label, dir: "auto", maxlength: 500 });
+  const input = h("input", {
+    type: "search",
+    "aria-label": label,
+    placeholder: label,
+    dir: "auto",
+    maxlength: 500,
+  });
   const results = h("div.results", { "aria-live": "polite" });
   const latest = latestOnly();
-  const run = (side) => input.value.trim() && latest(ask(input.value, side), (found) => fill(results, draw(found)));
+  const run = (side) =>
+    input.value.trim() && latest(ask(input.value, side), (found) => fill(results, draw(found)));
   return {
-    element: h("section.panel", form(".search", () => run(), input, h("button", "Search")), results),
+    element: h(
+      "section.panel",
+      form(".search", () => run(), input, h("button", "Search")),
+      results,
+    ),
 
     /** With no text, it waits for one. */
     search(text, side) {
-      if (!text) return input.select(), input.focus();
+      if (!text) return (input.select(), input.focus());
       input.value = text.slice(0, 500);
       return run(side);
     },
@@ -26,7 +37,8 @@ export function concordancePanel(project) {
   return searchPanel(
     "Words in either language",
     (text, side) => project.api.post("/concordance", { text, side }),
-    (uses) => (uses.length ? uses.map((use) => showUse(project, use)) : h("p.muted", "No sentence has these words.")),
+    (uses) =>
+      uses.length ? uses.map((use) => showUse(project, use)) : h("p.muted", "No sentence has these words."),
   );
 }
 
@@ -49,7 +61,9 @@ export function dictionaryPanel(project, editor) {
         h("div.chips", { dir: target.attributes.dir }, translations.map(insert)),
       ],
       articles.map(article),
-      !translations.length && !articles.length && h("p.muted", "Neither the project nor a dictionary has it."),
+      !translations.length &&
+        !articles.length &&
+        h("p.muted", "Neither the project nor a dictionary has it."),
     ],
   );
 }

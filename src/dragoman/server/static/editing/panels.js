@@ -54,7 +54,11 @@ export class WhyPanel {
   }
 
   show(segment, sourceCell, phrase) {
-    highlight("linked", sourceCell, phrase && phrase.origin !== "memory" ? [locate(segment.source)(phrase.source_span)] : []);
+    highlight(
+      "linked",
+      sourceCell,
+      phrase && phrase.origin !== "memory" ? [locate(segment.source)(phrase.source_span)] : [],
+    );
     this.phrase = phrase;
     const about = JSON.stringify([segment.id, phrase?.source_span, phrase?.text, phrase?.edit]);
     if (about === this.#about) return;
@@ -70,7 +74,8 @@ export class WhyPanel {
     const draw = (...content) => {
       if (about === this.#about) fill(this.#body, content).inert = false;
     };
-    if (!phrase) return draw(h("p.muted", "Click a phrase of the draft to see where it came from, and what else fits."));
+    if (!phrase)
+      return draw(h("p.muted", "Click a phrase of the draft to see where it came from, and what else fits."));
     const learned = ["memory", "edit", "baseline"].includes(phrase.origin);
     const asked = { text: plain(this.segment.source), span: phrase.source_span, edit: phrase.edit };
     const call = project.api.post("/phrase", { ...asked, translation: learned ? phrase.text : "" });
@@ -79,13 +84,20 @@ export class WhyPanel {
       const others = recalled ? [] : choices.filter((text) => text !== phrase.text).slice(0, CHOICES);
       const taught = lesson?.author ? ["Taught by ", isolated(lesson.author)] : ORIGINS[phrase.origin];
       draw(
-        !recalled && h("div.phrase", project.source.inline(phrase.source), project.target.inline(phrase.text)),
-        h("p.verdict", h("span", recalled ? ORIGINS.memory : taught), phrase.kind === "doubtful" && h("mark.doubtful", "doubtful")),
+        !recalled &&
+          h("div.phrase", project.source.inline(phrase.source), project.target.inline(phrase.text)),
+        h(
+          "p.verdict",
+          h("span", recalled ? ORIGINS.memory : taught),
+          phrase.kind === "doubtful" && h("mark.doubtful", "doubtful"),
+        ),
         others.length > 0 &&
           h(
             "div.chips",
             { role: "group", "aria-label": "Alternatives", dir: project.target.attributes.dir },
-            others.map((text) => chip(project.target, text, () => this.editor.replacePhrase(this.phrase, text))),
+            others.map((text) =>
+              chip(project.target, text, () => this.editor.replacePhrase(this.phrase, text)),
+            ),
           ),
         lesson && showUse(project, recalled ? { ...lesson, source_spans: [], target_spans: [] } : lesson),
       );
@@ -111,14 +123,21 @@ export class TermsPanel {
     return this.#latest(quietly(call), (hits) => {
       highlight("term", sourceCell, hits.map(({ span }) => span).map(locate(segment.source)));
       const entries = [...new Map(hits.map(({ entry }) => [entry.id, entry])).values()];
-      fill(this.#body, entries.length ? entries.map((entry) => this.#entry(entry)) : h("p.muted", "No term is in this segment."));
+      fill(
+        this.#body,
+        entries.length
+          ? entries.map((entry) => this.#entry(entry))
+          : h("p.muted", "No term is in this segment."),
+      );
     });
   }
 
   #entry({ source, targets, kind, note }) {
     const { project, editor } = this;
     const form = (text) =>
-      kind === "forbidden" ? h("s", project.target.inline(text)) : chip(project.target, text, () => editor.field.insert(escape(text)));
+      kind === "forbidden"
+        ? h("s", project.target.inline(text))
+        : chip(project.target, text, () => editor.field.insert(escape(text)));
     return h(
       "div.term",
       h("span", project.source.inline(source), " ", kind !== "mandatory" && kindBadge(kind)),
@@ -159,11 +178,17 @@ export class MatchesPanel {
     let done = 0;
     for (const [ours, [start, end]] of differences) {
       const added = letters.slice(...ours).join("");
-      parts.push(theirs.slice(done, start).join(""), end > start && h("del", theirs.slice(start, end).join("")));
+      parts.push(
+        theirs.slice(done, start).join(""),
+        end > start && h("del", theirs.slice(start, end).join("")),
+      );
       if (added) parts.push(end > 0 && " ", h("ins", added), end === 0 && " ");
       done = Math.max(done, end);
     }
-    const use = button(`Use (Ctrl+${index + 1})`, () => this.use(index), { kind: "plain", onmousedown: keepFocus });
+    const use = button(`Use (Ctrl+${index + 1})`, () => this.use(index), {
+      kind: "plain",
+      onmousedown: keepFocus,
+    });
     return h(
       "div.pair",
       this.project.source.block(parts, theirs.slice(done).join("")),

@@ -61,7 +61,9 @@ export class Suggestion {
     this.#asking = true;
     const { segment } = this;
     const prefix = this.field.value;
-    const answer = await quietly(this.project.api.post("/complete", { source: segment.source, prefix, markup: true }));
+    const answer = await quietly(
+      this.project.api.post("/complete", { source: segment.source, prefix, markup: true }),
+    );
     this.#asking = false;
     if (!this.#wanted) return;
     if (segment === this.segment) {
@@ -94,16 +96,26 @@ export class Suggestion {
     this.phrases = carry(this.phrases, this.#whole, whole);
     if (offer) {
       const fresh = carry(offer.phrases, offer.text, whole);
-      const kept = this.phrases.filter(({ end }) => end <= Math.min(typed.length, fresh[0]?.start ?? Infinity));
+      const kept = this.phrases.filter(
+        ({ end }) => end <= Math.min(typed.length, fresh[0]?.start ?? Infinity),
+      );
       this.phrases = [...kept, ...fresh];
     }
     this.rest = rest;
     this.#whole = whole;
     const marks = this.phrases.filter(({ kind }) => kind);
-    const ahead = marks.map(({ start, end, kind }) => ({ start: start - typed.length, end: end - typed.length, kind }));
+    const ahead = marks.map(({ start, end, kind }) => ({
+      start: start - typed.length,
+      end: end - typed.length,
+      kind,
+    }));
     fill(this.element, render(rest, ahead));
     for (const name of ["unknown", "doubtful"]) {
-      highlight(name, this.field.element, marks.filter(({ kind, start }) => kind === name && start < typed.length));
+      highlight(
+        name,
+        this.field.element,
+        marks.filter(({ kind, start }) => kind === name && start < typed.length),
+      );
     }
     this.onchange();
   }

@@ -27,7 +27,7 @@ export const isDone = (segment) => ["confirmed", "reviewed"].includes(stateOf(se
 export class Work extends EventTarget {
   segments = [];
   revision = -1;
-  reachable = true;
+  trouble = null; // why the last call failed, until one succeeds
   backedUp = true;
   #byId = new Map();
   #unsaved = new Set();
@@ -88,14 +88,17 @@ export class Work extends EventTarget {
     if (moved) {
       // Someone has split or joined it, so the typing goes to the segment that now holds its first words.
       const near = this.segments.filter(({ paragraph }) => paragraph === backup.paragraph);
-      segment = near.find(({ source }) => source.includes(backup.start) || backup.start.startsWith(source)) ?? near[0];
+      segment =
+        near.find(({ source }) => source.includes(backup.start) || backup.start.startsWith(source)) ??
+        near[0];
       if (!segment) return;
       if (this.#unsaved.has(segment)) text = `${segment.unsaved} ${text}`;
       remember(this.shelf + backup.id, null);
     }
     const theirs = savedText(segment).trim();
     const ours = [text, backup.base, backup.sent].some((it) => it?.trim() === theirs);
-    if (moved || backup.conflict || !(ours || backup.version === segment.version)) segment.conflict = copyOf(segment);
+    if (moved || backup.conflict || !(ours || backup.version === segment.version))
+      segment.conflict = copyOf(segment);
     this.#keep(segment, text);
   }
 
@@ -103,16 +106,23 @@ export class Work extends EventTarget {
   follow(signal) {
     const timer = setInterval(() => document.hidden || this.poll(), POLL_EVERY);
     signal.addEventListener("abort", () => (clearInterval(timer), this.saveAll()));
-    document.addEventListener("visibilitychange", () => (document.hidden ? this.saveAll() : this.poll()), { signal });
-    addEventListener("beforeunload", (event) => this.saved || this.backedUp || event.preventDefault(), { signal });
+    document.addEventListener("visibilitychange", () => (document.hidden ? this.saveAll() : this.poll()), {
+      signal,
+    });
+    addEventListener("beforeunload", (event) => this.saved || this.backedUp || event.preventDefault(), {
+      signal,
+    });
   }
 
   async poll() {
     const started = this.#writes;
-    const changes = await quietly(this.api.get(`${this.path}?since=${this.revision}`));
-    this.#setReachable(Boolean(changes));
+    const changes = await this.api
+      .get(`${this.path}?since=${this.revision}`)
+      .catch((error) => this.#setTrouble(error));
     if (!changes) return;
-    if (changes.document.segments !== this.segments.length && started === this.#writes) return quietly(this.load());
+    this.#setTrouble(null);
+    if (changes.document.segments !== this.segments.length && started === this.#writes)
+      return quietly(this.load());
     for (const fresh of changes.segments) this.#notice(fresh, started);
     if (changes.revision > this.revision) {
       this.revision = changes.revision;
@@ -161,7 +171,8 @@ export class Work extends EventTarget {
   /** The server has this text. Any that was typed since stays unsaved. */
   #settle(segment, fresh, text) {
     Object.assign(segment, fresh);
-    if (segment.unsaved !== undefined && segment.unsaved !== text) return this.#keep(segment, segment.unsaved);
+    if (segment.unsaved !== undefined && segment.unsaved !== text)
+      return this.#keep(segment, segment.unsaved);
     delete segment.unsaved;
     this.#unsaved.delete(segment);
     if (recall(this.shelf + segment.id)?.text === text) remember(this.shelf + segment.id, null); // or another tab's
@@ -213,7 +224,8 @@ export class Work extends EventTarget {
     const count = how === "join" ? 2 : 1;
     const old = this.segments.slice(index, index + count);
     await Promise.all(old.map((it) => this.#save(it)));
-    if (old.some((it) => this.#unsaved.has(it))) throw new Refusal(409, "The typing here must be saved first.");
+    if (old.some((it) => this.#unsaved.has(it)))
+      throw new Refusal(409, "The typing here must be saved first.");
     return this.#write(segment, async () => {
       const made = [await this.#send(segment, "post", how, options)].flat();
       this.#setSegments(this.segments.toSpliced(index, count, ...made));
@@ -245,9 +257,11 @@ export class Work extends EventTarget {
   /** Run a segment's writes one after another, each on the version that the last one left. */
   #write(segment, write) {
     const turn = (segment.writing ?? Promise.resolve()).then(() => this.#attempt(segment, write));
-    const writing = turn.catch(() => {}).then(() => {
-      if (segment.writing === writing) delete segment.writing;
-    });
+    const writing = turn
+      .catch(() => {})
+      .then(() => {
+        if (segment.writing === writing) delete segment.writing;
+      });
     segment.writing = writing;
     return turn;
   }
@@ -257,10 +271,10 @@ export class Work extends EventTarget {
     const lastSent = segment.sent;
     try {
       const answer = await write();
-      this.#setReachable(true);
+      this.#setTrouble(null);
       return answer;
     } catch (error) {
-      if (error.passing) this.#setReachable(false);
+      if (error.passing) this.#setTrouble(error);
       if (error.status === 404) return await this.load();
       if (error.status !== 409) throw error;
       const fresh = await this.api.get(url`/segments/${segment.id}`);
@@ -277,9 +291,9 @@ export class Work extends EventTarget {
     }
   }
 
-  #setReachable(reachable) {
-    if (reachable === this.reachable) return;
-    this.reachable = reachable;
+  #setTrouble(error) {
+    if (error?.message === this.trouble?.message) return;
+    this.trouble = error;
     this.#tell("status");
   }
 }
@@ -291,5 +305,14 @@ function copyOf({ state, typing, translation, author, reviewed, version }) {
 function backupOf(segment) {
   const { id, paragraph, version, sent, unsaved: text } = segment;
   const start = segment.source.slice(0, 20);
-  return { id, paragraph, start, version, text, sent, base: savedText(segment), conflict: Boolean(segment.conflict) };
+  return {
+    id,
+    paragraph,
+    start,
+    version,
+    text,
+    sent,
+    base: savedText(segment),
+    conflict: Boolean(segment.conflict),
+  };
 }

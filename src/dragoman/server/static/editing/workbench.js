@@ -1,6 +1,17 @@
 // The view in which a document is translated. It joins the work, the grid, the editor and the panels.
 
-import { address, button, choice, count, debounce, fill, h, isolated, notify, number } from "../common/dom.js";
+import {
+  address,
+  button,
+  choice,
+  count,
+  debounce,
+  fill,
+  h,
+  isolated,
+  notify,
+  number,
+} from "../common/dom.js";
 import { me } from "../common/identity.js";
 import { leaves, plain, tagsOf } from "../common/markup.js";
 import { finder } from "../common/search.js";
@@ -48,7 +59,10 @@ class Workbench {
     });
     this.drafts = new Drafts(work, {
       inSight: () => (signal.aborted ? [] : this.grid.inSight),
-      ondraft: (segment) => (this.grid.update(segment), segment === this.editor.segment && this.editor.redraft()),
+      ondraft: (segment) => (
+        this.grid.update(segment),
+        segment === this.editor.segment && this.editor.redraft()
+      ),
     });
     this.editor = new Editor(project, work, {
       toolbar: this.#toolbar(),
@@ -73,7 +87,7 @@ class Workbench {
     work.on("list", () => signal.aborted || this.list());
     work.on("segment", (segment) => signal.aborted || this.#changed(segment));
     work.on("revision", () => signal.aborted || this.#consult());
-    work.on("status", () => signal.aborted || (this.#showStatus(), work.reachable && this.#consult()));
+    work.on("status", () => signal.aborted || (this.#showStatus(), work.trouble || this.#consult()));
     work.follow(signal);
     listen(this.commands, signal);
     document.addEventListener("selectionchange", () => this.#selectionChanged(), { signal });
@@ -87,7 +101,13 @@ class Workbench {
   }
 
   #toolbar() {
-    const labels = { tag: "Tag", copySource: "Copy source", split: "Split", join: "Join", unconfirm: "Unconfirm" };
+    const labels = {
+      tag: "Tag",
+      copySource: "Copy source",
+      split: "Split",
+      join: "Join",
+      unconfirm: "Unconfirm",
+    };
     return h(
       "div.toolbar",
       Object.entries(labels).map(([command, label]) => this.#button(command, label)),
@@ -100,16 +120,32 @@ class Workbench {
   #tools() {
     const relist = () => this.list();
     this.search = h("input", {
-      ...{ type: "search", dir: "auto", "aria-label": "Search the document", placeholder: "Search, or #number" },
+      ...{
+        type: "search",
+        dir: "auto",
+        "aria-label": "Search the document",
+        placeholder: "Search, or #number",
+      },
       oninput: debounce(relist, 150),
       onkeydown: (event) => event.key === "Enter" && (event.preventDefault(), relist(), this.commands.back()),
     });
-    this.filter = choice({ "aria-label": "Show", onchange: relist }, Object.keys(FILTERS).map((name) => [name, name]));
+    this.filter = choice(
+      { "aria-label": "Show", onchange: relist },
+      Object.keys(FILTERS).map((name) => [name, name]),
+    );
     this.status = h("span.status", { role: "status" });
     this.bar = h("progress", { "aria-label": "Segments confirmed" });
     this.tally = h("span.tally");
     const download = button("Download", this.commands.download);
-    return [this.status, this.bar, this.tally, this.search, this.filter, this.#button("help", "Keys"), download];
+    return [
+      this.status,
+      this.bar,
+      this.tally,
+      this.search,
+      this.filter,
+      this.#button("help", "Keys"),
+      download,
+    ];
   }
 
   /** Show the segments that pass the search and the filter. They stay, even if the work changes their state. */
@@ -117,12 +153,15 @@ class Workbench {
     const numbered = this.search.value.trim().match(/^#(\d*)$/);
     const find = numbered ? null : finder(this.search.value);
     const holds = (segment) => !find || find(segment.source).length || find(textOf(segment)).length;
-    const shown = this.work.segments.filter((segment) => FILTERS[this.filter.value](segment) && holds(segment));
+    const shown = this.work.segments.filter(
+      (segment) => FILTERS[this.filter.value](segment) && holds(segment),
+    );
     const focused = this.editor.field.focused;
     const place = Number(numbered?.[1]) || (wanted?.number ?? 1);
     this.grid.show(shown, find);
     this.#showStatus();
-    const segment = shown.find((it) => (find ? it === wanted : it.number >= place)) ?? shown.at(find ? 0 : -1);
+    const segment =
+      shown.find((it) => (find ? it === wanted : it.number >= place)) ?? shown.at(find ? 0 : -1);
     if (segment) this.open(segment, { focus: focused });
     for (const conflicted of this.work.conflicts) this.#report(conflicted);
   }
@@ -135,7 +174,11 @@ class Workbench {
       this.selected = {};
       this.editor.open(segment);
       this.work.refresh(segment);
-      history.replaceState(null, "", address([this.project.name, "documents", this.work.document.id, segment.id]));
+      history.replaceState(
+        null,
+        "",
+        address([this.project.name, "documents", this.work.document.id, segment.id]),
+      );
     }
     this.#showButtons();
     if (focus) this.editor.field.focus();
@@ -161,9 +204,11 @@ class Workbench {
 
   #pick(segment, event) {
     if (event.composedPath().includes(this.editor.element)) return;
-    const selecting = !getSelection().isCollapsed && event.currentTarget.children[1].contains(getSelection().anchorNode);
+    const selecting =
+      !getSelection().isCollapsed && event.currentTarget.children[1].contains(getSelection().anchorNode);
     if (segment !== this.editor.segment) this.open(segment, { focus: !selecting });
-    else if (!selecting) this.editor.field.focus();
+    // A browser ignores the second half of a double click if a selection is put back after the first.
+    else if (!selecting && !this.selected.target) this.editor.field.focus();
     this.#selectionChanged();
   }
 
@@ -188,7 +233,10 @@ class Workbench {
     this.#reported.add(segment.conflict);
     if (segment === this.editor.segment) return;
     const action = { label: "Open", run: () => this.goTo(segment) };
-    notify(`Someone else has changed segment ${segment.number}. Your text is kept.`, { kind: "error", action });
+    notify(`Someone else has changed segment ${segment.number}. Your text is kept.`, {
+      kind: "error",
+      action,
+    });
   }
 
   #showButtons() {
@@ -199,14 +247,19 @@ class Workbench {
   }
 
   #showStatus() {
-    const { segments, saved, reachable, backedUp, conflicts } = this.work;
+    const { segments, saved, trouble, backedUp, conflicts } = this.work;
     const done = segments.reduce((sum, segment) => sum + isDone(segment), 0);
     this.bar.value = done / segments.length;
     this.tally.textContent = `${number(done)} of ${number(segments.length)}`;
-    const offline = backedUp ? "No server. Typing is kept in this browser." : "No server. Keep this page open.";
-    const status = conflicts.length ? count(conflicts.length, "conflict") : !reachable ? offline : saved ? "Saved" : "Saving";
+    let status = saved ? "Saved" : "Saving";
+    if (conflicts.length) status = count(conflicts.length, "conflict");
+    if (trouble) {
+      const cause = trouble.status ? "Cannot save." : "No server.";
+      status = `${cause} ${backedUp ? "Typing is kept in this browser." : "Keep this page open."}`;
+    }
+    this.status.title = trouble?.message ?? "";
     if (this.status.textContent !== status) this.status.textContent = status;
-    this.status.classList.toggle("alarm", conflicts.length > 0 || !reachable);
+    this.status.classList.toggle("alarm", conflicts.length > 0 || Boolean(trouble));
   }
 
   #selectionChanged() {

@@ -20,7 +20,8 @@ export function learningCurve(points) {
   const highest = Math.max(0.2, ...points.flatMap((point) => [point.effort, point.frozen_effort]));
   const step = 0.2 * Math.ceil(highest / 1.2);
   const levels = Array.from({ length: Math.ceil(highest / step) + 1 }, (_, index) => index * step);
-  const y = (share) => HEIGHT - MARGIN.bottom - (share / levels.at(-1)) * (HEIGHT - MARGIN.top - MARGIN.bottom);
+  const y = (share) =>
+    HEIGHT - MARGIN.bottom - (share / levels.at(-1)) * (HEIGHT - MARGIN.top - MARGIN.bottom);
   const x = (index) => MARGIN.left + ((index + 0.5) / points.length) * (WIDTH - MARGIN.left - MARGIN.right);
 
   const rules = levels.flatMap((level) => [
@@ -28,7 +29,9 @@ export function learningCurve(points) {
     svg("text", { x: MARGIN.left - 8, y: y(level) + 4, "text-anchor": "end" }, percent(level)),
   ]);
   const labels = points
-    .map(({ label }, index) => svg("text", { x: x(index), y: HEIGHT - 10, "text-anchor": "middle" }, label.split(", ").at(-1)))
+    .map(({ label }, index) =>
+      svg("text", { x: x(index), y: HEIGHT - 10, "text-anchor": "middle" }, label.split(", ").at(-1)),
+    )
     .filter((_, index) => index % Math.ceil(points.length / MOST_LABELS) === 0);
   const lines = Object.keys(LINES).map((key) =>
     svg(
@@ -36,14 +39,23 @@ export function learningCurve(points) {
       { class: key },
       svg("polyline", { points: points.map((point, index) => `${x(index)},${y(point[key])}`).join(" ") }),
       ...points.map((point, index) =>
-        svg("circle", { cx: x(index), cy: y(point[key]), r: 4 }, svg("title", {}, `${point.label}: ${percent(point[key])}`)),
+        svg(
+          "circle",
+          { cx: x(index), cy: y(point[key]), r: 4 },
+          svg("title", {}, `${point.label}: ${percent(point[key])}`),
+        ),
       ),
     ),
   );
   const attributes = { viewBox: `0 0 ${WIDTH} ${HEIGHT}`, role: "img", "aria-label": "Learning curve" };
   return h(
     "figure.chart",
-    h("figcaption", Object.entries(LINES).reverse().map(([key, name]) => h(`span.${key}`, name))),
+    h(
+      "figcaption",
+      Object.entries(LINES)
+        .reverse()
+        .map(([key, name]) => h(`span.${key}`, name)),
+    ),
     svg("svg", attributes, ...rules, ...labels, ...lines),
   );
 }

@@ -1,7 +1,20 @@
 // The documents to translate.
 
 import { url } from "../common/api.js";
-import { address, button, dialog, fill, form, h, isolated, labelled, link, notify, number, table } from "../common/dom.js";
+import {
+  address,
+  button,
+  dialog,
+  fill,
+  form,
+  h,
+  isolated,
+  labelled,
+  link,
+  notify,
+  number,
+  table,
+} from "../common/dom.js";
 import { downloadDocument } from "../common/download.js";
 import { me } from "../common/identity.js";
 
@@ -31,7 +44,8 @@ export function documentsTab(project, { status, recount }) {
   async function remove({ id, name }) {
     const warning = h("p", isolated(name), " and its unconfirmed typing will go. What it has taught stays.");
     const run = () => project.api.delete(url`/documents/${id}`);
-    if (await dialog("Remove the document", warning, { accept: "Remove", danger: true, run })) draw(await recount());
+    if (await dialog("Remove the document", warning, { accept: "Remove", danger: true, run }))
+      draw(await recount());
   }
 
   async function add() {

@@ -28,7 +28,11 @@ export async function showProject({ view }, project, wanted) {
 
   async function recount() {
     const status = await project.api.get("");
-    const sizes = [count(status.pairs, "past pair"), count(status.edits, "edit"), count(status.terms, "term")];
+    const sizes = [
+      count(status.pairs, "past pair"),
+      count(status.edits, "edit"),
+      count(status.terms, "term"),
+    ];
     summary.textContent = [project.languages, ...sizes].join(" · ");
     return status;
   }
@@ -47,7 +51,13 @@ export async function showProject({ view }, project, wanted) {
   });
   const [status, known] = await Promise.all([recount(), quietly(project.api.get("/jobs"))]);
   known?.filter(isRunning).forEach(follow);
-  const page = h("div.page", h("h1", isolated(project.name)), summary, h("nav.tabs", { "aria-label": "Tasks" }, tabs), jobs);
+  const page = h(
+    "div.page",
+    h("h1", isolated(project.name)),
+    summary,
+    h("nav.tabs", { "aria-label": "Tasks" }, tabs),
+    jobs,
+  );
   fill(view, page);
   page.append(h("div.tab-body", [await TABS[current][1](project, { status, recount, follow })]));
 }

@@ -5,7 +5,8 @@ import { address, fill, form, h, isolated, labelled, link } from "../common/dom.
 import { me } from "../common/identity.js";
 import { watch } from "../common/jobs.js";
 
-const LANGUAGES = "English Dari Pashto Persian Arabic Urdu Chinese French German Italian Japanese Russian Spanish";
+const LANGUAGES =
+  "English Dari Pashto Persian Arabic Urdu Chinese French German Italian Japanese Russian Spanish";
 
 export function showProjects({ view }, projects) {
   const cards = projects.map((project) =>
@@ -14,7 +15,12 @@ export function showProjects({ view }, projects) {
   const welcome = "dragoman drafts, you correct, and the next draft knows. Start with a project.";
   fill(
     view,
-    h("div.page", h("h1", "Projects"), cards.length ? h("ul.projects", cards) : h("p.muted", welcome), me.reviews && newProject()),
+    h(
+      "div.page",
+      h("h1", "Projects"),
+      cards.length ? h("ul.projects", cards) : h("p.muted", welcome),
+      me.reviews && newProject(),
+    ),
   );
 }
 
@@ -35,8 +41,17 @@ function newProject() {
     create,
     h("h2", "New project"),
     h("p.muted", "One pair of languages, for one field of work. Give a language by its name or its code."),
-    h("div.fields", labelled("Name", name), labelled("From", source), labelled("Into", target), h("button.primary", "Create")),
-    h("datalist#languages", LANGUAGES.split(" ").map((value) => h("option", { value }))),
+    h(
+      "div.fields",
+      labelled("Name", name),
+      labelled("From", source),
+      labelled("Into", target),
+      h("button.primary", "Create"),
+    ),
+    h(
+      "datalist#languages",
+      LANGUAGES.split(" ").map((value) => h("option", { value })),
+    ),
     progress,
   );
 }

@@ -13,14 +13,24 @@ function card(title, about, fields, label, action) {
   async function submit() {
     fill(report);
     try {
-      fill(report, (await action()).map((line) => h("li", line)));
+      fill(
+        report,
+        (await action()).map((line) => h("li", line)),
+      );
       element.reset();
     } catch (error) {
       fill(report, h("li.fault", error.message));
     }
   }
 
-  const element = form(".card", submit, h("h2", title), h("p.muted", about), h("div.fields", fields, h("button", label)), report);
+  const element = form(
+    ".card",
+    submit,
+    h("h2", title),
+    h("p.muted", about),
+    h("div.fields", fields, h("button", label)),
+    report,
+  );
   element.ariaLabel = title;
   return element;
 }
@@ -36,11 +46,17 @@ export async function resourcesTab(project, { recount, follow }) {
   };
   // A file chooser gives no order, so files go by name, and NAME.en comes before NAME.prs.
   const sortKey = ({ name }) => name.replace(new RegExp(`\\.${source.code}(?=\\.|$)`), ".0");
-  const inOrder = (input) => [...input.files].sort((a, b) => sortKey(a).localeCompare(sortKey(b), "en", { numeric: true }));
+  const inOrder = (input) =>
+    [...input.files].sort((a, b) => sortKey(a).localeCompare(sortKey(b), "en", { numeric: true }));
 
   await listDictionaries();
   return [
-    h("p", "All of these are optional. A project also learns from nothing but your corrections, so you can ", link([project.name, "documents"], "start on a document"), " at any time."),
+    h(
+      "p",
+      "All of these are optional. A project also learns from nothing but your corrections, so you can ",
+      link([project.name, "documents"], "start on a document"),
+      " at any time.",
+    ),
     me.reviews && [
       card(
         "Translation memories",
@@ -52,9 +68,18 @@ export async function resourcesTab(project, { recount, follow }) {
       card(
         "Old documents and their translations",
         "Their sentences are paired up, and only the sure pairs are learned. Several documents are matched in the order of their names.",
-        [labelled(`${source.name} originals`, originals), labelled(`${target.name} translations`, translations)],
+        [
+          labelled(`${source.name} originals`, originals),
+          labelled(`${target.name} translations`, translations),
+        ],
         "Align and train",
-        async () => follow(await api.upload("/archives", { originals: inOrder(originals), translations: inOrder(translations) })),
+        async () =>
+          follow(
+            await api.upload("/archives", {
+              originals: inOrder(originals),
+              translations: inOrder(translations),
+            }),
+          ),
       ),
     ],
     card(
@@ -63,7 +88,9 @@ export async function resourcesTab(project, { recount, follow }) {
       [labelled("Glossary files", glossaries), h("label.option", preferred, "Only preferred, not mandatory")],
       "Add the terms",
       async () => {
-        const reports = await api.upload(url`/glossaries?preferred=${preferred.checked}`, { files: glossaries.files });
+        const reports = await api.upload(url`/glossaries?preferred=${preferred.checked}`, {
+          files: glossaries.files,
+        });
         await recount();
         return reports;
       },
@@ -71,7 +98,10 @@ export async function resourcesTab(project, { recount, follow }) {
     me.reviews &&
       card(
         "Dictionaries",
-        ["StarDict (.ifo, .idx and .dict) to look words up, or Hunspell (.aff and .dic) for spelling.", installed],
+        [
+          "StarDict (.ifo, .idx and .dict) to look words up, or Hunspell (.aff and .dic) for spelling.",
+          installed,
+        ],
         labelled("Dictionary files", dictionaries),
         "Add",
         async () => {

@@ -31,13 +31,18 @@ export async function reviewTab(project, { status, recount }) {
     const more = button("Show more", extend);
 
     async function extend() {
-      const found = await api.get(`/review?standing=${standing}&limit=${PAGE}&offset=${list.childElementCount}${by}`);
+      const found = await api.get(
+        `/review?standing=${standing}&limit=${PAGE}&offset=${list.childElementCount}${by}`,
+      );
       list.append(...found.map(item));
       more.hidden = found.length < PAGE;
     }
 
     await extend();
-    return list.firstChild && h("section.card", { "aria-label": STANDINGS[standing] }, h("h2", STANDINGS[standing]), list, more);
+    return (
+      list.firstChild &&
+      h("section.card", { "aria-label": STANDINGS[standing] }, h("h2", STANDINGS[standing]), list, more)
+    );
   }
 
   function item({ edit, document: name, issues }) {
@@ -52,7 +57,10 @@ export async function reviewTab(project, { status, recount }) {
     const element = h(
       "li",
       h("div.sides", source.block(render(edit.source_markup)), target.block(render(edit.target_markup))),
-      h("ul.checks", issues.map((issue) => h("li", issueText(issue)))),
+      h(
+        "ul.checks",
+        issues.map((issue) => h("li", issueText(issue))),
+      ),
       h(
         "div.origin",
         isolated(edit.author),
@@ -60,9 +68,21 @@ export async function reviewTab(project, { status, recount }) {
         (name ?? edit.file) && isolated(name ?? edit.file),
         h(
           "div.buttons",
-          button("Approve", settle(() => api.post(url`/edits/${edit.id}/review?author=${me.name}`))),
-          home ? link([project.name, "documents", home.id, edit.key], "Correct") : button("Correct", settle(() => correct(edit))),
-          button("Reject", settle(() => reject(edit, path)), { kind: "plain" }),
+          button(
+            "Approve",
+            settle(() => api.post(url`/edits/${edit.id}/review?author=${me.name}`)),
+          ),
+          home
+            ? link([project.name, "documents", home.id, edit.key], "Correct")
+            : button(
+                "Correct",
+                settle(() => correct(edit)),
+              ),
+          button(
+            "Reject",
+            settle(() => reject(edit, path)),
+            { kind: "plain" },
+          ),
         ),
       ),
     );
@@ -70,20 +90,43 @@ export async function reviewTab(project, { status, recount }) {
   }
 
   function correct(edit) {
-    const field = new Field(target, { label: "Translation", tags: () => tagsOf(edit.source_markup), onchange() {} });
+    const field = new Field(target, {
+      label: "Translation",
+      tags: () => tagsOf(edit.source_markup),
+      onchange() {},
+    });
     field.reset(edit.target_markup);
     const { key, file } = edit;
     const expected = edit.standing === "outranked" ? null : edit.id;
-    const revision = { source: edit.source_markup, key, file, expected, markup: true, reviewed: true, author: me.name };
-    return dialog("Correct the translation", [source.block(render(edit.source_markup)), target.block(h("div.line", field.element))], {
-      accept: "Save as reviewed",
-      run: () => api.post("/edits", { ...revision, target: field.value }),
-    });
+    const revision = {
+      source: edit.source_markup,
+      key,
+      file,
+      expected,
+      markup: true,
+      reviewed: true,
+      author: me.name,
+    };
+    return dialog(
+      "Correct the translation",
+      [source.block(render(edit.source_markup)), target.block(h("div.line", field.element))],
+      {
+        accept: "Save as reviewed",
+        run: () => api.post("/edits", { ...revision, target: field.value }),
+      },
+    );
   }
 
   function reject(edit, path) {
-    const warning = [h("p", "The project will forget this translation."), target.block(render(edit.target_markup))];
-    return dialog("Reject the translation", warning, { accept: "Reject", danger: true, run: () => api.delete(path) });
+    const warning = [
+      h("p", "The project will forget this translation."),
+      target.block(render(edit.target_markup)),
+    ];
+    return dialog("Reject the translation", warning, {
+      accept: "Reject",
+      danger: true,
+      run: () => api.delete(path),
+    });
   }
 
   await draw();

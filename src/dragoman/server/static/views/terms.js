@@ -1,7 +1,19 @@
 // The glossary, the candidates for it, and the approved spellings.
 
 import { url } from "../common/api.js";
-import { button, choice, count, debounce, fill, form, h, isolated, labelled, notify, table } from "../common/dom.js";
+import {
+  button,
+  choice,
+  count,
+  debounce,
+  fill,
+  form,
+  h,
+  isolated,
+  labelled,
+  notify,
+  table,
+} from "../common/dom.js";
 import { me } from "../common/identity.js";
 import { escape, render } from "../common/markup.js";
 import { finder } from "../common/search.js";
@@ -11,31 +23,52 @@ const MOST_ROWS = 100;
 
 export async function termsTab(project, { status, recount }) {
   const glossary = glossaryCard(project, recount);
-  const spellings = wordList(project.target, project.api, "/spelling/approved", "/spelling/withdraw", "Approved spellings");
+  const spellings = wordList(
+    project.target,
+    project.api,
+    "/spelling/approved",
+    "/spelling/withdraw",
+    "Approved spellings",
+  );
   await Promise.all([glossary.load(), spellings.load()]);
-  return [me.reviews && (await candidatesCard(project, status.documents, glossary.load)), glossary.element, spellings.element];
+  return [
+    me.reviews && (await candidatesCard(project, status.documents, glossary.load)),
+    glossary.element,
+    spellings.element,
+  ];
 }
 
 function glossaryCard(project, recount) {
   const { api, source, target } = project;
-  const search = h("input", { type: "search", dir: "auto", "aria-label": "Search the glossary", placeholder: "Search" });
+  const search = h("input", {
+    type: "search",
+    dir: "auto",
+    "aria-label": "Search the glossary",
+    placeholder: "Search",
+  });
   const list = h("div");
   let entries = [];
 
   function draw() {
     const find = finder(search.value);
-    const found = entries.filter((it) => !find || [it.source, ...it.targets].some((text) => find(text).length));
+    const found = entries.filter(
+      (it) => !find || [it.source, ...it.targets].some((text) => find(text).length),
+    );
     const rows = found.slice(0, MOST_ROWS).map((it) => [
       source.inline(it.source),
       target.inline(it.targets.join(" | ")),
       kindBadge(it.kind),
       isolated(it.note),
-      h("div.buttons", button("Remove", () => remove(it), { kind: "plain", "aria-label": `Remove ${it.source}` })),
+      h(
+        "div.buttons",
+        button("Remove", () => remove(it), { kind: "plain", "aria-label": `Remove ${it.source}` }),
+      ),
     ]);
     fill(
       list,
       rows.length ? table([source.name, target.name, "Kind", "Note", ""], rows) : h("p.empty", "No terms."),
-      found.length > MOST_ROWS && h("p.muted", `Search to see the other ${count(found.length - MOST_ROWS, "term")}.`),
+      found.length > MOST_ROWS &&
+        h("p.muted", `Search to see the other ${count(found.length - MOST_ROWS, "term")}.`),
     );
   }
 
@@ -53,13 +86,27 @@ function glossaryCard(project, recount) {
 
   search.addEventListener("input", debounce(draw, 150));
   const add = button("Add a term", async () => (await askForTerm(project)) && load());
-  return { load, element: h("section.card", { "aria-label": "Glossary" }, h("header", h("h2", "Glossary"), search, add), list) };
+  return {
+    load,
+    element: h(
+      "section.card",
+      { "aria-label": "Glossary" },
+      h("header", h("h2", "Glossary"), search, add),
+      list,
+    ),
+  };
 }
 
 async function candidatesCard(project, documents, reloadGlossary) {
   const { api, source, target } = project;
   const within = choice({}, [["", "All the project's work"], ...documents.map(({ id, name }) => [id, name])]);
-  const rejected = wordList(source, api, "/candidates/rejected", "/candidates/restore", "Rejected candidates");
+  const rejected = wordList(
+    source,
+    api,
+    "/candidates/rejected",
+    "/candidates/restore",
+    "Rejected candidates",
+  );
   const list = h("ul.waiting");
 
   async function find() {
@@ -89,10 +136,18 @@ async function candidatesCard(project, documents, reloadGlossary) {
         settle(accept, reloadGlossary),
         h("span", h("strong", source.inline(term.source)), h("span.muted", ` ${count(term.count, "use")}`)),
         forms,
-        h("div.buttons", h("button", "Accept"), button("Reject", settle(reject, rejected.load), { kind: "plain" })),
+        h(
+          "div.buttons",
+          h("button", "Accept"),
+          button("Reject", settle(reject, rejected.load), { kind: "plain" }),
+        ),
       ),
       term.inconsistent && h("div.chips", h("span.badge.held", "Inconsistent"), seen),
-      h("div.sides.muted", source.block(render(example, finder(term.source)?.(example))), target.block(term.example_translation)),
+      h(
+        "div.sides.muted",
+        source.block(render(example, finder(term.source)?.(example))),
+        target.block(term.example_translation),
+      ),
     );
     return element;
   }
@@ -116,7 +171,9 @@ function wordList(language, api, path, removal, title) {
   async function load() {
     const words = await api.get(path);
     const remove = (text) => () => api.post(removal, { text }).then(load);
-    const chips = words.map((text) => button([language.inline(text), " ×"], remove(text), { kind: "chip", "aria-label": `Take ${text} off` }));
+    const chips = words.map((text) =>
+      button([language.inline(text), " ×"], remove(text), { kind: "chip", "aria-label": `Take ${text} off` }),
+    );
     fill(element, h("summary", `${title} (${words.length})`), h("div.chips", chips)).hidden = !words.length;
   }
 
