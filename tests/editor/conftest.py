@@ -1,4 +1,4 @@
-"""Debian's Chromium against `dragoman serve` on loopback. Any console error or outside request fails a test."""
+"""Chromium against `dragoman serve` on loopback. Any console error or outside request fails a test."""
 
 import shutil
 
