@@ -87,34 +87,35 @@ def plan(
     if not tune:
         cut = len(train) - min(_TUNING_PAIRS, len(train) // 10)
         train, tune = train[:cut], _for_tuning(train[cut:])
-    for chunk in _chunks(edits, schedule.rounds):
-        if schedule.policy is Policy.WHOLE_CHUNK:
-            train += chunk
-            tune = _for_tuning(chunk)
-        else:
-            to_train, to_tune = split_chunk(chunk, train, schedule.ratio, language)
-            train += to_train
-            tune += _for_tuning(to_tune)
+    chunks = list(_chunks(edits, schedule.rounds))
     if schedule.policy is Policy.REPORT:
-        # A sentence that the model has seen would teach the weights to trust long phrases.
-        seen = {_keys(source, language) for source, _ in train}
-        tune = [sentence for sentence in tune if _keys(sentence[0], language) not in seen]
-    return Plan(train, tune, adapt=False)
+        return _by_report(train, tune, chunks, schedule.ratio, language)
+    train += [pair for chunk in chunks for pair in chunk]
+    return Plan(train, _for_tuning(chunks[-1]) if chunks else tune, adapt=False)
 
 
-def split_chunk(chunk: Pairs, train: Pairs, ratio: float, language: Language) -> tuple[Pairs, Pairs]:
-    """The report's step: a pair with a word that TRAIN lacks joins it. The ratio deals the rest."""
-    known = {key for source, _ in train for key in _keys(source, language)}
-    to_train: list[tuple[str, str]] = []
-    to_tune: list[tuple[str, str]] = []
-    dealt = 0
-    for pair in chunk:
-        if not known.issuperset(_keys(pair[0], language)):
-            to_train.append(pair)
-            continue
-        dealt += 1
-        (to_train if int(dealt * ratio) > int((dealt - 1) * ratio) else to_tune).append(pair)
-    return to_train, to_tune
+def _by_report(
+    baseline: Pairs, tuning_set: TuningSet, chunks: Sequence[Pairs], ratio: float, language: Language
+) -> Plan:
+    """A pair with a word that TRAIN lacked before its chunk joins TRAIN. The ratio deals the rest."""
+    train, tune = list(baseline), list(tuning_set)
+    sentences = {_keys(source, language) for source, _ in train}
+    for chunk in chunks:
+        known = set().union(*sentences)
+        dealt = 0
+        for source, target in chunk:
+            keys = _keys(source, language)
+            has_new_word = not known.issuperset(keys)
+            dealt += not has_new_word
+            if has_new_word or int(dealt * ratio) > int((dealt - 1) * ratio):
+                train.append((source, target))
+                sentences.add(keys)
+            else:
+                tune.append((source, [target]))
+    # A sentence that the model has seen would teach the weights to trust long phrases.
+    return Plan(
+        train, [sentence for sentence in tune if _keys(sentence[0], language) not in sentences], adapt=False
+    )
 
 
 def _chunks(edits: Sequence[tuple[str, str, str]], rounds: Sequence[str]) -> Iterator[Pairs]:
