@@ -128,6 +128,7 @@ async def _learn(project: Project, caller: Caller, edit: schemas.NewEdit) -> sch
             expected=edit.expected,
             file=edit.file,
         ),
+        writes=True,
     )
     return schemas.Receipt.model_validate(receipt)
 

@@ -44,7 +44,8 @@ class Registry:
         project = Project.open(folder, progress=progress)
         try:
             self._require_free(project.name)
-            project.alternatives("warm up", 1)
+            project.translate("Warm up.")
+            project.engine.study("Warm up.", "Warm up.")  # learns nothing, but loads what learning needs
             return self.add(project)
         except BaseException:
             project.close()

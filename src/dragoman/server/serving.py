@@ -1,10 +1,12 @@
 """Listening: the sockets, TLS, and what runs beside the web application."""
 
 import asyncio
+import gc
 import logging
 import os
 import socket
 import ssl
+import sys
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
@@ -78,6 +80,9 @@ class Listener:
         config.ssl = self.tls
         # A form parser's complaints quote what it was reading.
         logging.getLogger("python_multipart").setLevel(logging.CRITICAL)
+        # A draft takes Python's lock dozens of times. During a retrain, each would wait the default 5 ms.
+        sys.setswitchinterval(0.0005)
+        gc.freeze()  # a full collection, which stops every thread, need not visit all that is loaded by now
         with suppress(KeyboardInterrupt):
             asyncio.run(self._serve(uvicorn.Server(config)))
 

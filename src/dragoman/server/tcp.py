@@ -33,8 +33,8 @@ async def converse(
             writer.write(f"{printable(draft.text)}\n".encode())
             await writer.drain()
         raise InputError("The first line must be a valid token.")
-    except OSError:
-        pass  # the client has gone
+    except (OSError, asyncio.CancelledError):
+        pass  # the client has gone, or the server is stopping
     except Exception as fault:
         if not isinstance(fault, DragomanError):
             log_bug(fault)

@@ -16,15 +16,17 @@ T = TypeVar("T")
 _TURN_CHARACTERS = 2_000
 _BULK_THREADS = max(1, (os.cpu_count() or 1) - 1)
 _quick = ThreadPoolExecutor(32, "quick")
+_writing = ThreadPoolExecutor(32, "writing")  # edits wait for one another, and drafts must not
 _bulk = ThreadPoolExecutor(_BULK_THREADS, "bulk")
 _long = ThreadPoolExecutor(_BULK_THREADS, "long")  # apart, since one segment cannot be cut into turns
 
 
-async def run(characters: int, call: Callable[[], T]) -> T:
+async def run(characters: int, call: Callable[[], T], *, writes: bool = False) -> T:
     """Make a call on a thread. `characters` is the length of the text that it works on."""
     if characters > limits.SEGMENT_CHARACTERS:
         raise LimitError(f"A segment is longer than {limits.SEGMENT_CHARACTERS:,} characters.")
-    return await asyncio.wrap_future((_quick if characters <= _TURN_CHARACTERS else _long).submit(call))
+    threads = _writing if writes else _quick if characters <= _TURN_CHARACTERS else _long
+    return await asyncio.wrap_future(threads.submit(call))
 
 
 async def each(
