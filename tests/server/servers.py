@@ -23,6 +23,10 @@ PAIRS = [
     for column, adjective in enumerate(ADJECTIVES)
     if row != 0 or column >= 3
 ]
+# Other frames, without which so regular a corpus has several equally good alignments.
+PAIRS += [(f"It is {english}.", f"این {dari} است.") for english, dari in ADJECTIVES.items()]
+PAIRS += [(f"I see the {english}.", f"من {dari} را میبینم.") for english, dari in NOUNS.items()]
+PAIRS += (NOUNS | ADJECTIVES).items()
 
 
 def make_project(folder, target="prs", pairs=PAIRS):

@@ -3,6 +3,8 @@
 import shutil
 
 import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
 from server.servers import make_project
 
 from dragoman.server import limits
@@ -132,3 +134,38 @@ def test_opus_cat(client, registry, trained):
         == "دادگاه باز است."
     )
     assert get("/DariLegal/MtRestService/TranslateJson", input=OPEN, modelTag="")["translation"] == DRAFT
+
+
+TEXTS = st.text() | st.sampled_from(
+    ["en", "prs", "auto", "en|fa", "html", "<p>a<b>", "<!--", "%PDF-", "\n", OPEN]
+)
+NAMES = [
+    "q",
+    "s",
+    "source",
+    "target",
+    "format",
+    "alternatives",
+    "langpair",
+    "input",
+    "srcLangCode",
+    "modelTag",
+]
+
+
+@settings(suppress_health_check=[HealthCheck.function_scoped_fixture])
+@given(
+    st.dictionaries(st.sampled_from(NAMES), TEXTS | st.lists(TEXTS) | st.integers() | st.none(), max_size=3)
+)
+def test_no_fields_break_an_adapter(client, changes):
+    """These routes are not in the OpenAPI schema, so schemathesis does not reach them."""
+    fields = (
+        {"q": OPEN, "s": DRAFT, "langpair": "en|fa", "srcLangCode": "en", "trgLangCode": "fa"}
+        | DARI
+        | changes
+    )
+    for route in ("/translate", "/suggest", "/detect"):
+        assert client.post(route, json=fields).status_code < 500
+    assert client.post("/translate", data=fields | {"format": "html"}).status_code < 500
+    for route in ("/translate", "/MtRestService/TranslateJson"):
+        assert client.get(route, params=fields).status_code < 500

@@ -102,14 +102,14 @@ def test_schemathesis_finds_no_server_error(trained, tmp_path):
         command = [Path(sys.executable).with_name("schemathesis"), "run", f"{server.url}/api/openapi.json"]
         command += ["--checks", "not_a_server_error", "--phases", "examples,fuzzing", "--seed", "1"]
         command += ["--max-examples", os.environ.get("FUZZ_EXAMPLES", "8"), "--generation-database", "none"]
-        command += ["--exclude-path-regex", "/retrain$", "--suppress-health-check", "all"]
+        command += ["--suppress-health-check", "all", "--request-timeout", "120"]
         run = subprocess.run(
             command, cwd=tmp_path, capture_output=True, text=True, env=os.environ | {"no_proxy": "*"}
         )
         assert run.returncode == 0, run.stdout + server.log
         assert "Unexpected" not in server.log
-    with Project.open(tmp_path / "DariLegal") as project:
-        assert project.edits.find(standing=None), "the run never reached the project"
+    with Project.open(tmp_path / "DariLegal") as fuzzed, Project.open(trained) as untouched:
+        assert fuzzed.edits.revision > untouched.edits.revision, "the run never reached the project"
 
 
 def test_every_acknowledged_edit_survives_kill_9(trained, tmp_path):
@@ -138,14 +138,17 @@ def test_every_acknowledged_edit_survives_kill_9(trained, tmp_path):
         for translator in translators:
             translator.join()
 
-    with Server(folder, port=server.port) as server:
+    with Server(folder, "--tcp", 0, port=server.port) as server:
         drafts = server.client.post("/DariLegal", content="\n".join(edit["source"] for edit in acknowledged))
         assert drafts.text.splitlines() == [edit["target"] for edit in acknowledged]
         kept = {edit["source"] for edit in server.client.get(f"{API}/edits?limit=5000").json()}
         assert kept >= {edit["source"] for edit in acknowledged}
 
-        server.process.send_signal(signal.SIGINT)
-        assert server.process.wait(30) == 0 and "Traceback" not in server.log
+        with socket.create_connection(("127.0.0.1", line_port(server)), timeout=60) as lingering:
+            lingering.sendall(b"court\n")
+            assert lingering.recv(99)
+            server.process.send_signal(signal.SIGINT)
+            assert server.process.wait(30) == 0 and "Traceback" not in server.log
 
 
 def test_beyond_loopback_with_tokens_and_tls(trained, tmp_path, certificate):
