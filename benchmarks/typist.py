@@ -1,8 +1,8 @@
 """A simulated typist who writes the Dari references with the editor's completion.
 
-Every key counts: a letter, Tab to take the suggestion through its next space, or Enter to take all of
-it. Every segment is learned once typed, but only one in --every is typed key by key. With --fit, print
-new weights for engine/completion.py, fitted on the first half.
+Every key counts: a letter, Tab to take the next word with its space, or Enter to take all the rest. A
+mark typed just after a Tab replaces that space. Every segment is learned once typed, but only one in
+--every is typed key by key. With --fit, print new weights for engine/next_word.py, fitted on the first half.
 """
 
 import time
@@ -14,32 +14,43 @@ import regex
 from scipy.optimize import minimize
 
 from benchmarks import corpora, options, report
-from dragoman.engine.completion import WEIGHTS, Candidates, Continuation
+from dragoman.engine import completion
 from dragoman.engine.engine import Engine
+from dragoman.engine.next_word import WEIGHTS, Candidates, find_candidates
 from dragoman.text.languages import language
 from dragoman.text.tokens import tokenize
 
-_NEXT_WORD = regex.compile(r"\s*\S+\s?")
+_NEXT_WORD = regex.compile(r"\s*(?:[\w\p{Cf}]+|\S) ?")
+_CLOSING = ".,;:!?)،؛؟"
 
 
 def type_out(engine: Engine, source: str, target: str, tally: Counter[str], seconds: list[float]) -> None:
-    typed = suggestion = ""
+    typed = ""
     while typed != target:
-        starts_word = typed[-1:] in ("", " ")
-        if starts_word or not suggestion.startswith(typed):
-            start = time.perf_counter()
-            suggestion = engine.complete(source, typed).text
-            seconds.append(time.perf_counter() - start)
+        start = time.perf_counter()
+        suggestion = engine.complete(source, typed).text
+        seconds.append(time.perf_counter() - start)
         word = _NEXT_WORD.match(suggestion, len(typed))
-        # The space after the last word does no harm.
-        takes = word is not None and (target + " ").startswith(typed + word[0])
-        tally.update(keys=1, words=starts_word, guessed=starts_word and takes)
+        taken = typed + word[0] if word else typed
+        starts_word = typed[-1:] in ("", " ")
+        tally.update(keys=1, words=starts_word)
         if suggestion == target:
             left = len(target[len(typed) :].split()) - 1
-            tally.update(words=left, guessed=left)
+            tally.update(words=left, guessed=left + starts_word)
             typed = target
+        elif word and (target + " ").startswith(taken):
+            typed = target[: len(taken)]
+            tally.update(guessed=starts_word)
+        elif (
+            word
+            and len(word[0]) > 2
+            and target.startswith(tuple(taken[:-1] + mark for mark in _CLOSING))
+            and taken[-1] == " "
+        ):
+            typed = target[: len(taken)]
+            tally.update(keys=1, guessed=starts_word)
         else:
-            typed = target[: word.end() if word and takes else len(typed) + 1]
+            typed = target[: len(typed) + 1]
     tally.update(letters=len(target))
 
 
@@ -88,21 +99,20 @@ def main() -> None:
 def _choices(engine: Engine, source: str, target: str) -> list[tuple[np.ndarray, int]]:
     """The candidates' evidence and the right one's number, before each word and after its first letters."""
     offered: list[Candidates] = []
-    candidates = Continuation.candidates
 
     def recording(*arguments):
-        offered.append(candidates(*arguments))
+        offered.append(find_candidates(*arguments))
         return offered[-1]
 
     found = []
-    with mock.patch.object(Continuation, "candidates", recording):
+    with mock.patch.object(completion, "find_candidates", recording):
         for token in tokenize(target, engine.target)[1:]:
-            for end in range(token.start, min(token.end, token.start + 3)):
-                engine.complete(source, target[:end])
+            for size in (0, 1) if token.text.isalnum() else (0,):
+                engine.complete(source, target[: token.start + size])
                 if offered and token.text in (last := offered.pop()).spellings:
-                    found.append((last.evidence, last.spellings.index(token.text)))
-                    if (last.evidence @ WEIGHTS).argmax() == found[-1][1]:
-                        break
+                    right = last.spellings.index(token.text)
+                    fits = [n for n, key in enumerate(last.keys) if key[:size] == last.keys[right][:size]]
+                    found.append((last.evidence[fits], fits.index(right)))
     return found
 
 

@@ -21,6 +21,7 @@ from dragoman.alignment.lexicon import (
     TARGET,
     WORD,
     Lexicon,
+    correlation,
     count,
     single,
 )
@@ -29,9 +30,12 @@ from dragoman.kernels.ragged import Array
 from dragoman.kernels.tables import pair
 
 FARTHEST = 24  # longer jumps share the outermost weight
+_STRENGTHS = (12.0, 7.0)  # how many links the backoff of a word, and of a stem, is worth
+_UNLINKED, _NULL_SCALE = 0.2, 0.3
+_SAME_SPELLING = _CORRELATED = 0.3  # the translation probability that each adds, at most
 
 # Rows of `Scratch.words`; a level (WORD, STEM) is added to the first three.
-_RARITY, _SHARE, _PRIOR, _NULL = 0, 2, 4, 6
+_RARITY, _SHARE, _PRIOR, NULL = 0, 2, 4, 6
 
 
 class Scratch(NamedTuple):
@@ -43,36 +47,32 @@ class Scratch(NamedTuple):
     forward: Array  # [word, position]
     reached: Array  # [word, position]
     lines: Array  # [6, 2 × positions]
-    P: Array
 
     @staticmethod
-    def for_length(longest: int, P) -> "Scratch":
+    def for_length(longest: int) -> "Scratch":
         size = longest + 2
         shapes = (2, size, size), (size, size), (2, 7, size), (size, size), (size, size), (6, 2 * size)
-        return Scratch(*(np.zeros(shape, np.float32) for shape in shapes), P)
+        return Scratch(*(np.zeros(shape, np.float32) for shape in shapes))
 
 
 @inline
 def _describe(lexicon: Lexicon, side: int, signs: Array, others: int, counted: float, room: Scratch) -> None:
     """Work out what depends on single words. `counted` is 1 if this pair is in the counts."""
-    P = room.P
     words = room.words[side]
     tokens = count(lexicon, single(side, SEEN, EVERY_WORD)) + 100.0
     for n in range(len(signs)):
         own = 0.0
         for other in range(others):
             own += room.own[n, other] if side == SOURCE else room.own[other, n]
-        unlinked = P[2]
+        unlinked = _UNLINKED
         for level in (STEM, WORD):
             seen = max(count(lexicon, single(side, SEEN, signs[n, level])) - counted, 0.0)
             linked = max(count(lexicon, single(side, LINKED, signs[n, level])) - own, 0.0)
-            prior = P[level] + P[8] * linked ** P[9]
-            total = P[3] * seen + (1 - P[3]) * linked + prior
-            words[_RARITY + level, n] = tokens / (seen + P[10])
-            words[_SHARE + level, n] = 1.0 / total
-            words[_PRIOR + level, n] = prior / total
-            unlinked = (max(seen - linked, 0.0) + P[4] * unlinked) / (seen + P[4])
-        words[_NULL, n] = P[5] * unlinked + P[11]
+            words[_RARITY + level, n] = tokens / (seen + 1)
+            words[_SHARE + level, n] = 1 / (linked + _STRENGTHS[level])
+            words[_PRIOR + level, n] = _STRENGTHS[level] / (linked + _STRENGTHS[level])
+            unlinked = (max(seen - linked, 0.0) + 2 * unlinked) / (seen + 2)
+        words[NULL, n] = _NULL_SCALE * unlinked + 0.01
 
 
 @hot
@@ -98,9 +98,13 @@ def emissions(
                 )
                 if stems_only:
                     break
+            if len(lexicon.live) > 8:
+                together = _CORRELATED * correlation(lexicon.live, source[i, WORD], target[j, WORD])
+                to_source += together * f[_RARITY + WORD, i]
+                to_target += together * e[_RARITY + WORD, j]
             if source[i, LITERAL] == target[j, LITERAL]:
-                to_source += room.P[6] * f[_RARITY + WORD, i]
-                to_target += room.P[6] * e[_RARITY + WORD, j]
+                to_source += _SAME_SPELLING * f[_RARITY + WORD, i]
+                to_target += _SAME_SPELLING * e[_RARITY + WORD, j]
             elif source[i, WORD] == NUMBER_SIGN and target[j, WORD] == NUMBER_SIGN:
                 to_source = to_target = np.float32(0.01)
             room.links[SOURCE, i, j] = to_source
@@ -113,7 +117,7 @@ def posteriors(jumps: Array, side: int, words: int, positions: int, is_whole: bo
 
     Position 0 is before the sentence. A word from none leaves the position as it was.
     """
-    links, null = room.links[side], room.words[side, _NULL]
+    links, null = room.links[side], room.words[side, NULL]
     size = positions + 1
     weight, norm, spread, scale = room.lines[0], room.lines[1], room.lines[2], room.lines[3]
     after, backward = room.lines[4], room.lines[5]

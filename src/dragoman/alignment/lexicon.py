@@ -22,6 +22,7 @@ SEEN, LINKED = 0, 1  # what is counted of a single word
 EVERY_WORD = 0  # the sign under which a side's tokens are all counted
 
 _STEM_LETTERS = 4
+_COMMON = 0.002  # share of the baseline's tokens
 _BLOCK_PAIRS = 500
 _STEM_WEIGHT = 2.0  # how many of a word's own occurrences its stem is worth
 
@@ -168,3 +169,37 @@ def associations(lexicon: Lexicon, source: Array, target: Array, chances: Array)
     for i in range(len(source)):
         for j in range(len(target)):
             chances[i, j] = max(translation(lexicon, source[i], target[j]))
+
+
+@inline
+def _meeting(source: int, target: int) -> int:
+    return -pair(source + 8, target)
+
+
+@inline
+def _is_common(base: Array, side: int, sign: int) -> bool:
+    return lookup(base, single(side, SEEN, sign)) > _COMMON * lookup(base, single(side, SEEN, EVERY_WORD))
+
+
+@hot
+def count_meetings(lexicon: Lexicon, source: Array, target: Array, amount: float) -> int:
+    """Count which of an edit's words occur together, linked or not. Returns the number of new keys."""
+    fresh = add(lexicon.live, _meeting(EVERY_WORD, EVERY_WORD), amount)
+    for i in range(len(source)):
+        if not _is_common(lexicon.base, SOURCE, source[i, WORD]):
+            for j in range(len(target)):
+                if not _is_common(lexicon.base, TARGET, target[j, WORD]):
+                    fresh += add(lexicon.live, _meeting(source[i, WORD], target[j, WORD]), amount)
+    return fresh
+
+
+@inline
+def correlation(live: Array, source: int, target: int) -> float:
+    """From 0 to 1, how closely two words go together in the edits. Unlike the counts of links, it
+    owes nothing to earlier alignments, so it can overturn a first mistake."""
+    met = lookup(live, _meeting(source, target))
+    if met <= 0:
+        return 0.0
+    both = lookup(live, single(SOURCE, SEEN, source)) * lookup(live, single(TARGET, SEEN, target))
+    surplus = max(met - both / lookup(live, _meeting(EVERY_WORD, EVERY_WORD)), 0.0)
+    return min(surplus * surplus / both, 1.0) * met / (met + 1)

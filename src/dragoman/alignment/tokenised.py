@@ -6,6 +6,7 @@ from itertools import count, pairwise
 
 import numpy as np
 
+from dragoman.alignment.growing import PRECISE
 from dragoman.alignment.lexicon import signs_of
 from dragoman.alignment.words import Side, train_aligner
 from dragoman.kernels.ragged import Ragged
@@ -26,7 +27,7 @@ def align_tokenised(
     too_long = lengths.max(axis=0) > LONGEST
     rows = np.flatnonzero((lengths.min(axis=0) > 0) & ~too_long)
     sides = (side._replace(tokens=side.tokens.take(rows)) for side in (f, e))
-    links = train_aligner(*sides, jobs=jobs, progress=progress, precise=True)[1]
+    links = train_aligner(*sides, jobs=jobs, progress=progress, least=PRECISE)[1]
 
     distinct, numbers = np.unique(links.values, return_inverse=True)
     written = np.array([f"{link >> 16}-{link & 0xFFFF}" for link in distinct.tolist()], object)[

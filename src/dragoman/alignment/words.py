@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from dragoman.alignment.growing import FOR_PHRASES, MOST_LINKS, Thresholds, choose_links
 from dragoman.alignment.hmm import FARTHEST, Scratch, emissions, posteriors
 from dragoman.alignment.lexicon import LINKED, SOURCE, STEM, TARGET, Lexicon, count_link, count_tokens, single
 from dragoman.kernels.jit import hot, inline
@@ -15,10 +16,8 @@ from dragoman.kernels.tables import COUNT, add, new_table, pair, table_with_room
 from dragoman.kernels.threads import in_order
 from dragoman.progress import Progress, silent
 
-P = np.array(
-    [5.0, 3.0, 0.2, 0.0, 2.0, 0.3, 0.3, 0.02, 0.0, 0.5, 1.0, 0.01, 0.5, 0.2, 0.25, 2, 6, 0.2, 0.1, 0.5],
-    np.float32,
-)
+_ROUNDS = 5  # the first compares only stems, and the first two barely heed word order
+_FAINTEST = 0.02  # fainter links are not counted, which keeps the tables small
 _BLOCK_CELLS = 200_000
 
 
@@ -47,7 +46,7 @@ def _gentle_jumps(decay: float) -> Array:
 
 
 def train_aligner(
-    source: Side, target: Side, jobs: int = 1, progress: Progress = silent, precise: bool = False
+    source: Side, target: Side, jobs: int = 1, progress: Progress = silent, least: Thresholds = FOR_PHRASES
 ) -> tuple[Aligner, Ragged]:
     """Train on pairs with no empty side, and return their links too."""
     cells = np.cumsum(source.tokens.lengths * target.tokens.lengths)
@@ -80,35 +79,34 @@ def train_aligner(
 
     aligner = Aligner(Lexicon.of(table), _gentle_jumps(0.97))
     beliefs = [Beliefs(*Ragged.of([]), np.zeros(0, np.float32))] * len(blocks)
-    rounds = int(P[16])
     links = []
 
     def expect(number: int) -> tuple[Beliefs, Ragged, Array]:
         block = signs(number)
-        pairs, room = len(block[1]) - 1, 8 * (len(block[0]) + len(block[2]))
+        pairs, room = len(block[1]) - 1, MOST_LINKS * (len(block[0]) + len(block[2]))
         fresh = Beliefs(np.empty(room, np.int32), np.zeros(pairs + 1, np.int64), np.empty(room, np.float32))
         chosen = Ragged(np.empty(room, np.int32), np.zeros(pairs + 1, np.int64))
         jumps = np.zeros_like(aligner.jumps)
-        scratch = Scratch.for_length(int(max(np.diff(block[1]).max(), np.diff(block[3]).max())), P)
-        _expect(aligner, *block, beliefs[number], fresh, chosen, turn == rounds - 1, jumps, scratch)
+        scratch = Scratch.for_length(int(max(np.diff(block[1]).max(), np.diff(block[3]).max())))
+        _expect(aligner, *block, beliefs[number], fresh, chosen, turn == _ROUNDS - 1, least, jumps, scratch)
         used = fresh.starts[-1]
         fresh = Beliefs(fresh.links[:used].copy(), fresh.starts, fresh.mass[:used].copy())
         return fresh, Ragged(chosen.values[: chosen.starts[-1]].copy(), chosen.starts), jumps
 
-    for turn in range(rounds if blocks else 0):
+    for turn in range(_ROUNDS if blocks else 0):
         table, keys, links = seen.copy(), seen_keys, []
         jumps = _gentle_jumps(0.7) * 5 + 0.05
         for number, (fresh, chosen, block_jumps) in enumerate(in_order(expect, range(len(blocks)), jobs)):
-            progress("Aligning words", turn * len(blocks) + number + 1, rounds * len(blocks))
+            progress("Aligning words", turn * len(blocks) + number + 1, _ROUNDS * len(blocks))
             beliefs[number] = fresh
             links.append(chosen)
             jumps += block_jumps
             table = table_with_room(table, keys + 6 * len(fresh.links))
-            keys += count_beliefs(table, *signs(number), fresh)
+            keys += _count_beliefs(table, *signs(number), fresh)
         jumps[:, [0, -1]] = jumps[:, [1, -2]]
         jumps = jumps / jumps.sum(axis=1, keepdims=True)
-        jumps = (1 - P[19] * 0.1) * jumps + P[19] * 0.1 / 20
-        aligner = Aligner(Lexicon.of(table), jumps.astype(np.float32) if turn + 1 >= P[15] else aligner.jumps)
+        jumps = 0.95 * jumps + 0.0025
+        aligner = Aligner(Lexicon.of(table), jumps.astype(np.float32) if turn > 0 else aligner.jumps)
     if not blocks:
         aligner = Aligner(aligner.lexicon, _gentle_jumps(0.6) + np.float32(0.02))
     return aligner, Ragged.joined(links)
@@ -116,9 +114,9 @@ def train_aligner(
 
 def align_pair(aligner: Aligner, source: Array, target: Array) -> tuple[Array, Array]:
     """The links of a new pair, given its signs, and the probability of every link."""
-    scratch = Scratch.for_length(max(len(source), len(target)), P)
-    links = np.empty(8 * (len(source) + len(target)), np.int32)
-    links = links[: _align_new(aligner, source, target, links, scratch)]
+    scratch = Scratch.for_length(max(len(source), len(target)))
+    links = np.empty(MOST_LINKS * (len(source) + len(target)), np.int32)
+    links = links[: _align_new(aligner, source, target, FOR_PHRASES, links, scratch)]
     sources, targets = slice(len(source)), slice(len(target))
     return links, (scratch.links[SOURCE, sources, targets] + scratch.links[TARGET, targets, sources].T) / 2
 
@@ -126,16 +124,18 @@ def align_pair(aligner: Aligner, source: Array, target: Array) -> tuple[Array, A
 def align_prefix(aligner: Aligner, source: Array, typed: Array) -> tuple[Array, Array]:
     """For the beginning of a translation: the probability that each of its words translates each source
     word, and that of each number of source words lying before the place that it has reached."""
-    scratch = Scratch.for_length(max(len(source), len(typed)), P)
+    scratch = Scratch.for_length(max(len(source), len(typed)))
     emissions(aligner.lexicon, source, typed, 0.0, False, scratch)
     posteriors(aligner.jumps, TARGET, len(typed), len(source), False, scratch)
     return scratch.links[TARGET, : len(typed), : len(source)], scratch.forward[len(typed), : len(source) + 1]
 
 
 @hot
-def _align_new(aligner: Aligner, source: Array, target: Array, links: Array, room: Scratch) -> int:
+def _align_new(
+    aligner: Aligner, source: Array, target: Array, least: Thresholds, links: Array, room: Scratch
+) -> int:
     _infer(aligner, source, target, 0.0, False, room)
-    return _choose_links(len(source), len(target), links, room)
+    return choose_links(len(source), len(target), least, links, room)
 
 
 @inline
@@ -167,7 +167,7 @@ def _count_meetings(
 
 
 @hot
-def count_beliefs(
+def _count_beliefs(
     table: Array, source: Array, source_starts: Array, target: Array, target_starts: Array, beliefs: Beliefs
 ) -> int:
     fresh = 0
@@ -191,6 +191,7 @@ def _expect(
     new: Beliefs,
     chosen: Ragged,
     choosing: bool,
+    least: Thresholds,
     jumps: Array,
     room: Scratch,
 ) -> None:
@@ -206,12 +207,12 @@ def _expect(
                 room.own[old.links[at] >> 16, old.links[at] & 0xFFFF] = old.mass[at]
         _infer(aligner, f, e, 1.0, first_round, room)
 
-        limit = used + 8 * (len(f) + len(e))
+        limit = used + MOST_LINKS * (len(f) + len(e))
         for i in range(len(f)):
             for j in range(len(e)):
                 a, b = room.links[SOURCE, i, j], room.links[TARGET, j, i]
-                mass = room.P[12] * a * b + (1 - room.P[12]) * np.sqrt(a * b)
-                if mass > room.P[7] and used < limit:
+                mass = (a * b + np.sqrt(a * b)) / 2  # the product alone would starve rare words
+                if mass > _FAINTEST and used < limit:
                     new.links[used], new.mass[used] = i << 16 | j, mass
                     used += 1
         new.starts[n + 1] = used
@@ -219,7 +220,7 @@ def _expect(
         _count_jumps(TARGET, len(e), len(f), jumps, room)
         if choosing:
             start = chosen.starts[n]
-            chosen.starts[n + 1] = start + _choose_links(len(f), len(e), chosen.values[start:], room)
+            chosen.starts[n + 1] = start + choose_links(len(f), len(e), least, chosen.values[start:], room)
 
 
 @inline
@@ -236,45 +237,3 @@ def _count_jumps(side: int, words: int, positions: int, jumps: Array, room: Scra
             mass = room.links[side, j, best]
             jumps[side, FARTHEST + min(max(best - last, -FARTHEST), FARTHEST)] += mass * last_mass
             last, last_mass = best, mass
-
-
-@hot
-def _choose_links(sources: int, targets: int, links: Array, room: Scratch) -> int:
-    """Keep the links that both directions believe, and grow them by neighbours that one believes."""
-    P = room.P
-    kept = room.own
-    covered = room.lines
-    covered[0, :sources] = 0.0
-    covered[1, :targets] = 0.0
-    for i in range(sources):
-        for j in range(targets):
-            kept[i, j] = np.sqrt(room.links[SOURCE, i, j] * room.links[TARGET, j, i]) > P[14]
-            covered[0, i] += kept[i, j]
-            covered[1, j] += kept[i, j]
-    for turn in range(3):
-        for i in range(sources):
-            for j in range(targets):
-                a, b = room.links[SOURCE, i, j], room.links[TARGET, j, i]
-                if kept[i, j] or max(a, b) < P[13]:
-                    continue
-                if turn == 2:
-                    grows = covered[0, i] == 0 and covered[1, j] == 0 and a + b > 2 * P[18]
-                else:
-                    grows = (
-                        covered[0, i] == 0
-                        and a > P[17]
-                        and ((i > 0 and kept[i - 1, j] > 0) or (i + 1 < sources and kept[i + 1, j] > 0))
-                    ) or (
-                        covered[1, j] == 0
-                        and b > P[17]
-                        and ((j > 0 and kept[i, j - 1] > 0) or (j + 1 < targets and kept[i, j + 1] > 0))
-                    )
-                if grows:
-                    kept[i, j] = covered[0, i] = covered[1, j] = 1.0
-    used = 0
-    for i in range(sources):
-        for j in range(targets):
-            if kept[i, j] and used < 8 * (sources + targets):
-                links[used] = i << 16 | j
-                used += 1
-    return used

@@ -34,7 +34,9 @@ _SLOPES = {
     "project word LM": 0.17,
 }
 _VECTOR = np.array([_SLOPES.get(name, 0.0) for name in f.NAMES], np.float32)
-_GUESSES = np.isin(np.arange(f.COUNT), [f.COPIED_WORD, f.TRANSLITERATED, f.RELATIVE]).astype(np.float32)
+_GUESSES = np.isin(np.arange(f.COUNT), [f.COPIED_WORD, f.COPIED_NAME, f.TRANSLITERATED, f.RELATIVE]).astype(
+    np.float32
+)
 
 
 def evidence(values: Array) -> Array:

@@ -14,12 +14,15 @@ from dragoman.alignment.lexicon import LITERAL, associations
 from dragoman.engine.corpus import Text
 from dragoman.engine.live import Live
 from dragoman.kernels.ragged import Array
+from dragoman.lm.counts import UNKNOWN
 from dragoman.phrases.extraction import HAS_DIGITS, IS_SYMBOL
 
 Correction = tuple[int, int, int, int]  # a source span, then a target span
 
 _LONGEST = 4  # words of a term
-C = dict(changed=0.3, rare=0, explained=0.05, belief=0.005, b1=0.2, b2=0.3, s=0.02)
+_REWRITTEN = 0.3  # an edit that replaces a larger share of a draft's words says little about any one
+_LINKED, _FAINT = 0.25, 0.005  # beliefs in a link
+_UNUSUAL = 0.04  # a translation probability
 
 
 def find_corrections(
@@ -35,7 +38,7 @@ def find_corrections(
     found = _replacements(draft, e[:, LITERAL].tolist(), is_term, is_word)
     if found is None:
         words = [live.target.find(target.pieces[piece].key) for piece in target.sentences.values.tolist()]
-        is_new = is_word & (live.target.counts[words] <= C["rare"]) & ~np.isin(e[:, LITERAL], f[:, LITERAL])
+        is_new = is_word & np.equal(words, UNKNOWN) & ~np.isin(e[:, LITERAL], f[:, LITERAL])
         kept = set(e[is_word & [live.target.is_content(word) for word in words], LITERAL].tolist())
         is_term[[anchor for literal, anchor in draft if anchor >= 0 and literal in kept]] = False
         found = _novelties(f, e, is_term, is_new, beliefs, live) if is_new.any() else []
@@ -59,7 +62,7 @@ def _replacements(
         else:
             blocks.append([start, end, first, stop])
     lost = sum(end - start for start, end, _, _ in blocks)
-    if not draft or lost > max(C["changed"] * len(draft), min(_LONGEST - 1, len(draft) - 2), 1):
+    if not draft or lost > max(_REWRITTEN * len(draft), min(_LONGEST - 1, len(draft) - 2), 1):
         return None
 
     removed = {literal for start, end, _, _ in blocks for literal in literals[start:end]}
@@ -92,18 +95,16 @@ def _replacements(
 
 
 def _novelties(
-    f: Array, e: Array, is_known: Array, is_new: Array, beliefs: Array, live: Live
+    f: Array, e: Array, is_term: Array, is_new: Array, beliefs: Array, live: Live
 ) -> list[Correction]:
-    """Known words whose usual translations are missing, each with a new word in their place."""
+    """Terms whose usual translations are missing, each with a new word in their place."""
     chances = np.zeros(beliefs.shape, np.float32)
     associations(live.aligner.lexicon, f, e, chances)
-    orphans = is_known & ((chances * (beliefs > C["b1"])).max(axis=1) < C["explained"])
-    strangers = is_new & (
-        (chances * (beliefs > C["b2"])).max(axis=0) < C["s"]
-    )  # not even their stems are linked here
+    is_usual = (chances > _UNUSUAL) & (beliefs > _LINKED)
+    orphans, strangers = is_term & ~is_usual.any(axis=1), is_new & ~is_usual.any(axis=0)
     odds = beliefs * np.outer(orphans, strangers)
     found = []
-    while odds.max() > C["belief"]:
+    while odds.max() > _FAINT:
         i, j = map(int, np.unravel_index(odds.argmax(), odds.shape))
         found.append((i, i + 1, j, j + 1))
         odds[i], odds[:, j] = 0, 0

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dragoman.alignment.lexicon import Lexicon, count_pairs
+from dragoman.alignment.lexicon import Lexicon, count_meetings, count_pairs
 from dragoman.alignment.words import Aligner
 from dragoman.engine import lessons
 from dragoman.engine.base import VERSION, Base
@@ -33,7 +33,6 @@ from dragoman.tuning.lists import Scored
 
 _DIGIT_VOTES = 5
 WINDOW = 600  # the latest edits whose alternatives are kept for tuning
-P = np.array([80, 8, 4, 0.6, 0.5, 2.0, 0.5, 1.0, 0.75, 200, 50, 200, 1.0, -6, 1.0, 0.0], np.float32)
 
 
 class _Entry(NamedTuple):
@@ -68,8 +67,8 @@ class Live:
         words = self._words()
         self.aligner = Aligner(lexicon, parts.jumps)
         self.models = Models(
-            Phrases(parts.table, self.index, lexicon, *words, self.target.letters, parts.class_pairs, P),
-            Fluency(parts.lms, (self._lms[0], self._lms[1], self._lms[2]), P),
+            Phrases(parts.table, self.index, lexicon, *words, self.target.letters, parts.class_pairs),
+            Fluency(parts.lms, (self._lms[0], self._lms[1], self._lms[2])),
             parts.order,
             next(reversed(self._retunes.values()), parts.weights),
         )
@@ -173,6 +172,13 @@ class Live:
             self.target.signs[target],
             text.links,
             amount,
+        )
+        self._lexicon = tables.table_with_room(
+            self._lexicon, self._lexicon_keys + len(source) * len(target) + 1
+        )
+        lexicon = Lexicon(self.base.parts.lexicon, self._lexicon)
+        self._lexicon_keys += count_meetings(
+            lexicon, self.source.signs[source], self.target.signs[target], float(amount)
         )
         for number, stream in enumerate(to_streams(text, *self._words())):
             if self._lms[number].order:

@@ -69,20 +69,12 @@ def read_part(
     """With `within`, the tokens neither start nor end a sentence."""
     part = tokens[start:end]
     words = [_source_word(token, start + n == 0, live) for n, token in enumerate(part)]
-    choices: list[tuple[int, int, int, float, str]] = []
-    for term in terms:
-        if part[0].start < term.span[1] and term.span[0] < part[-1].end:
-            inside = [
-                n for n, token in enumerate(part) if term.span[0] < token.end and token.start < term.span[1]
-            ]
-            if inside:
-                choices += [
-                    (inside[0], inside[-1] + 1, _KINDS[term.kind], 0.0, target) for target in term.targets
-                ]
-
-    for n, token in enumerate(part):
-        if (words[n][0] == UNKNOWN or words[n][3] & inputs.RELATED) and token.key.islower():
-            found = spellings(token.key, live.base.parts.transliterator, live.target)
+    choices = _term_choices(part, terms)
+    for n, (token, (word, _, _, flags)) in enumerate(zip(part, words, strict=True)):
+        if (word == UNKNOWN or flags & inputs.RELATED) and token.key.islower():
+            found = spellings(
+                token.key, bool(flags & inputs.NAME), live.base.parts.transliterator, live.target
+            )
             choices += [(n, n + 1, inputs.SPELLED, score, spelled) for spelled, score in found]
 
     given, supplied, written = [], [], []
@@ -100,6 +92,18 @@ def read_part(
     return Part(
         part, Sentence(*arrays, start == 0 and not within, end == len(tokens) and not within), written
     )
+
+
+def _term_choices(part: Sequence[Token], terms: Sequence[Term]) -> list[tuple[int, int, int, float, str]]:
+    """Each target of each term, with its range of tokens. Of mandatory terms that overlap, the first holds."""
+    choices, fixed = [], set[int]()
+    for (start, end), targets, kind in terms:
+        if part[0].start < end and start < part[-1].end:
+            inside = [n for n, token in enumerate(part) if start < token.end and token.start < end]
+            if inside and (kind != "mandatory" or fixed.isdisjoint(inside)):
+                fixed.update(inside if kind == "mandatory" else ())
+                choices += [(inside[0], inside[-1] + 1, _KINDS[kind], 0.0, target) for target in targets]
+    return choices
 
 
 def _source_word(token: Token, opens: bool, live: Live) -> tuple[int, int, int, int]:

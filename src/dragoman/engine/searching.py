@@ -13,12 +13,13 @@ from dragoman.kernels.ragged import Array, Ragged
 from dragoman.search import inputs
 from dragoman.search.decoder import Decoder, Models, Translations
 from dragoman.search.inputs import Limits
-from dragoman.tuning import risk
 from dragoman.tuning.bleu import expected_statistics, log_bleu, statistics
 from dragoman.tuning.lists import Scored
 
 _CONSTRAINTS = {"free": inputs.FREE, "ibm": inputs.IBM, "itg": inputs.ITG}
-Q = dict(draws=100, sharp=1.0, margin=12.0, fbeam=24, fopt=8, fmargin=6.0, nbest=0, smooth=1.0)
+_DRAWS = 100
+_MARGIN = 12.0
+_FAST = Limits(beam=40, options=10, window=0, margin=8.0)
 
 
 def limits_of(recipe: Recipe, fast: bool) -> Limits:
@@ -26,15 +27,15 @@ def limits_of(recipe: Recipe, fast: bool) -> Limits:
     window = max(recipe.window, constraint == inputs.IBM)
     if fast:
         return Limits(
-            min(recipe.beam, Q["fbeam"]), min(recipe.options, Q["fopt"]), window, constraint, Q["fmargin"]
+            min(recipe.beam, _FAST.beam), min(recipe.options, _FAST.options), window, constraint, _FAST.margin
         )
-    return Limits(recipe.beam, recipe.options, window, constraint, Q["margin"])
+    return Limits(recipe.beam, recipe.options, window, constraint, _MARGIN)
 
 
 def consensus(texts: Ragged, shares: Array) -> int:
     """The text with the highest BLEU against them all: the minimum Bayes risk choice."""
     rows = expected_statistics(texts, shares)
-    return int(log_bleu(rows + Q["smooth"] * (shares @ rows)).argmax())
+    return int(log_bleu(rows + shares @ rows).argmax())
 
 
 class Search:
@@ -48,10 +49,7 @@ class Search:
     @functools.cached_property
     def sample(self) -> tuple[Translations, Ragged]:
         """Likely translations, and their words."""
-        found = self.decoder.best(Q["nbest"]) if Q["nbest"] else self.decoder.sample(Q["draws"], Q["sharp"])
-        if Q["nbest"]:
-            odds = found.shares ** Q["sharp"]
-            found = found._replace(shares=odds / odds.sum())
+        found = self.decoder.sample(_DRAWS, 1.0)
         return found, self.decoder.texts(found.paths)
 
     def choice(self, by_consensus: bool) -> tuple[Translations, int]:
@@ -71,8 +69,7 @@ class Search:
             texts, bias = self.decoder.texts(found.paths), np.zeros(len(found.scores), np.float32)
         else:
             found, texts = self.sample
-            bias = np.log(found.shares + 1e-20) - risk.LENGTH[1] * (found.scores - found.scores[0])
-            bias *= not Q["nbest"]
+            bias = np.log(found.shares) - (found.scores - found.scores[0])
         return Scored(self.decoder.features(found.paths), statistics(texts, references), bias)
 
 

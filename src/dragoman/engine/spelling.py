@@ -8,6 +8,7 @@ from dragoman.phrases.transliteration import Transliterator
 
 _RARE = 30  # commoner words are translated, not spelled
 _GUESSES = 2
+_FARFETCHED = -5.0
 
 
 def train_transliterator(text: Bitext, source: WordList, target: WordList) -> Transliterator:
@@ -22,11 +23,14 @@ def train_transliterator(text: Bitext, source: WordList, target: WordList) -> Tr
     )
 
 
-def spellings(key: str, model: Transliterator, target: Vocabulary) -> list[tuple[str, float]]:
-    """The likeliest spellings of an unknown word, and any others that are words already."""
-    found = model.spell(key)
+def spellings(key: str, is_name: bool, model: Transliterator, target: Vocabulary) -> list[tuple[str, float]]:
+    """The spellings of an unknown word that are words already and, for a name, the likeliest others.
+
+    An ordinary word in new letters would only hide from the translator that it is untranslated.
+    """
     return [
-        spelled
-        for rank, spelled in enumerate(found)
-        if rank < _GUESSES or (len(spelled[0]) > 3 and target.find(spelled[0]))
+        (spelled, score)
+        for rank, (spelled, score) in enumerate(model.spell(key))
+        if (is_name and rank < _GUESSES)
+        or (len(spelled) > 3 and score > _FARFETCHED and target.find(spelled))
     ]

@@ -19,7 +19,9 @@ from dragoman.search.inputs import LONGEST
 from dragoman.tuning.lists import Lists, Scored
 from dragoman.tuning.risk import minimise_risk
 
-S = dict(every=25, caution=40.0, steps=8, lists=500)
+_EVERY = 25  # edits between retunes
+_LISTS = 500
+_CAUTION, _STEPS = 40.0, 8
 
 
 class Study(NamedTuple):
@@ -33,7 +35,7 @@ class Study(NamedTuple):
     def finish(self) -> Lesson:
         if not self.lists:
             return self.lesson
-        tuned = minimise_risk(Lists.of(self.lists), self.weights, self.tunable, S["caution"], S["steps"])
+        tuned = minimise_risk(Lists.of(self.lists), self.weights, self.tunable, _CAUTION, _STEPS)
         return self.lesson._replace(weights=lessons.write_weights(tuned))
 
 
@@ -61,9 +63,7 @@ def study(
     links, corrections = find_corrections(source, target, draft, *link_pair(source, target, live), live)
 
     lists = []
-    if tuning and (live.index.living + 1) % S["every"] == 0:
-        lists = [*live.evidence.values()][-S["lists"] :] + (
-            [lessons.read_evidence(evidence)] if evidence else []
-        )
+    if tuning and (live.index.living + 1) % _EVERY == 0:
+        lists = [*live.evidence.values()][-_LISTS:] + ([lessons.read_evidence(evidence)] if evidence else [])
     lesson = Lesson(VERSION, lessons.write_alignment(links, corrections), evidence, b"")
     return Study(lesson, lists, live.models.weights, tunable(recipe))

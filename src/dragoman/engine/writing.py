@@ -44,7 +44,7 @@ def write(
                 spelled = spelled if in_code else numbers.write(spelled)
             elif shouted and not word.fixed:
                 spelled = spelled.upper()
-            elif opening and spelled.islower():
+            elif opening and spelled.islower() and word.spaced is not False:
                 spelled = spelled[0].upper() + spelled[1:]
             if not word.flags & IS_SYMBOL:
                 opening, in_code = False, spelled.isascii() and not word.is_number

@@ -34,17 +34,28 @@ class Transliterator(NamedTuple):
     @staticmethod
     def train(pairs: Sequence[tuple[str, str]]) -> "Transliterator":
         """From distinct pairs of aligned words. With too few transliterations among them, it spells nothing."""
-        pairs = [pair for pair in pairs if 3 <= len(pair[0]) <= LONGEST_WORD and 2 <= len(pair[1]) <= LONGEST_WORD]
+        pairs = [
+            pair for pair in pairs if 3 <= len(pair[0]) <= LONGEST_WORD and 2 <= len(pair[1]) <= LONGEST_WORD
+        ]
         pairs = pairs[:: 1 + len(pairs) // _MOST_PAIRS]
-        alphabets = ["".join(letter for letter, _ in Counter("".join(pair[side] for pair in pairs)).most_common(_LETTERS)) for side in (0, 1)]
+        alphabets = [
+            "".join(
+                letter for letter, _ in Counter("".join(pair[side] for pair in pairs)).most_common(_LETTERS)
+            )
+            for side in (0, 1)
+        ]
         encoded = [(_encode(source, alphabets[0]), _encode(target, alphabets[1])) for source, target in pairs]
-        source, target = (Ragged.of([pair[side] for pair in encoded if min(pair[0]) and min(pair[1])]) for side in (0, 1))
+        source, target = (
+            Ragged.of([pair[side] for pair in encoded if min(pair[0]) and min(pair[1])]) for side in (0, 1)
+        )
         examples = _mine(source, target) if source.rows >= _FEWEST_EXAMPLES else Ragged.of([])
         if examples.rows < _FEWEST_EXAMPLES:
             examples = Ragged.of([])
         codes, ids = np.unique(examples.values, return_inverse=True)
         units = np.stack(np.unravel_index(codes, (_LETTERS + 1,) * 3), axis=1).astype(np.int32)
-        model = LanguageModel.train(Ragged((ids + _FIRST_UNIT).astype(np.int32), examples.starts), _ORDER, len(units) + _FIRST_UNIT)
+        model = LanguageModel.train(
+            Ragged((ids + _FIRST_UNIT).astype(np.int32), examples.starts), _ORDER, len(units) + _FIRST_UNIT
+        )
         return Transliterator(alphabets[0], alphabets[1], units, model)
 
     def spell(self, word: str) -> list[tuple[str, float]]:
@@ -56,9 +67,17 @@ class Transliterator(NamedTuple):
         found = _search(self.model, self.units, letters, paths, scores)
         odds = np.exp(scores[:found] - scores[0])
         spellings: Counter[str] = Counter()
-        for path, share in zip(self.units[paths[:found], 1:].reshape(found, 2 * len(word)).tolist(), odds / odds.sum(), strict=True):
+        for path, share in zip(
+            self.units[paths[:found], 1:].reshape(found, 2 * len(word)).tolist(),
+            odds / odds.sum(),
+            strict=True,
+        ):
             spellings["".join(self.target_letters[letter - 1] for letter in path if letter)] += share
-        return [(spelling, float(np.log(share + 1e-9))) for spelling, share in spellings.most_common() if len(spelling) > 1]
+        return [
+            (spelling, float(np.log(share + 1e-9)))
+            for spelling, share in spellings.most_common()
+            if len(spelling) > 1
+        ]
 
 
 def _encode(word: str, alphabet: str) -> list[int]:
@@ -71,7 +90,11 @@ def _mine(source: Ragged, target: Ragged) -> Ragged:
     # Under the rival story the target is unrelated: any length, and letters at their usual rates.
     unrelated = np.exp(np.add.reduceat(np.log(usual[target.values]), target.starts[:-1])) / 5
     chances = np.zeros((_LETTERS + 1,) * 3)
-    chances[:, 0, 0], chances[:, 1:, 0], chances[:, 1:, 1:] = 0.25, 0.7 * usual[1:], 0.05 * np.outer(usual[1:], usual[1:])
+    chances[:, 0, 0], chances[:, 1:, 0], chances[:, 1:, 1:] = (
+        0.25,
+        0.7 * usual[1:],
+        0.05 * np.outer(usual[1:], usual[1:]),
+    )
     start, share = chances.copy(), 0.2
     beliefs, codes = np.zeros(source.rows), np.zeros_like(source.values)
     lattice = np.zeros((2, LONGEST_WORD + 1, LONGEST_WORD + 1))
@@ -80,7 +103,7 @@ def _mine(source: Ragged, target: Ragged) -> Ragged:
         _expect(source, target, chances, unrelated * (1 - share) / share, lattice, counts, beliefs, codes)
         chances = counts / counts.sum(axis=(1, 2), keepdims=True)
         share = min(max(beliefs.mean(), 0.01), 0.5)
-    return Ragged(codes, source.starts).take(np.flatnonzero(beliefs > 0.9))
+    return Ragged(codes, source.starts).take(np.flatnonzero(beliefs > 0.99))
 
 
 @inline
@@ -91,7 +114,14 @@ def _unit(target: Array, end: int, size: int) -> tuple[int, int]:
 
 @hot
 def _expect(
-    sources: Ragged, targets: Ragged, chances: Array, rival: Array, lattice: Array, counts: Array, beliefs: Array, codes: Array
+    sources: Ragged,
+    targets: Ragged,
+    chances: Array,
+    rival: Array,
+    lattice: Array,
+    counts: Array,
+    beliefs: Array,
+    codes: Array,
 ) -> None:
     forward, backward = lattice[0], lattice[1]
     for n in range(len(beliefs)):
@@ -117,7 +147,9 @@ def _expect(
                     counts[source[i - 1], first, second] += mass
                     if j == end and mass > best:
                         best, best_size = mass, size
-                        codes[sources.starts[n] + i - 1] = (source[i - 1] * (_LETTERS + 1) + first) * (_LETTERS + 1) + second
+                        codes[sources.starts[n] + i - 1] = (source[i - 1] * (_LETTERS + 1) + first) * (
+                            _LETTERS + 1
+                        ) + second
             end -= best_size
 
 
@@ -134,13 +166,23 @@ def _search(model: LanguageModel, units: Array, letters: Array, paths: Array, sc
             if step < steps and units[unit, 0] != letters[step - 1]:
                 continue
             for path in range(found):
-                score, state = log_probability(model, states[step - 1, path], unit + _FIRST_UNIT if step < steps else END)
+                score, state = log_probability(
+                    model, states[step - 1, path], unit + _FIRST_UNIT if step < steps else END
+                )
                 total, place = totals[step - 1, path] + score, kept
                 while place > 0 and totals[step, place - 1] < total:
-                    totals[step, place], states[step, place] = totals[step, place - 1], states[step, place - 1]
+                    totals[step, place], states[step, place] = (
+                        totals[step, place - 1],
+                        states[step, place - 1],
+                    )
                     taken[step, place], before[step, place] = taken[step, place - 1], before[step, place - 1]
                     place -= 1
-                totals[step, place], states[step, place], taken[step, place], before[step, place] = total, state, unit, path
+                totals[step, place], states[step, place], taken[step, place], before[step, place] = (
+                    total,
+                    state,
+                    unit,
+                    path,
+                )
                 kept = min(kept + 1, _BEAM)
         found = kept
     for n in range(found):

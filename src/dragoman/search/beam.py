@@ -13,10 +13,12 @@ import numpy as np
 from dragoman.kernels.jit import hot, inline, lowest_bit
 from dragoman.kernels.ragged import Array
 from dragoman.kernels.tables import extend, new_table, slot
+from dragoman.phrases.extraction import MONOTONE
 from dragoman.search import features as f
-from dragoman.search.inputs import IBM, ITG, LONGEST, Fluency, Limits
+from dragoman.search.inputs import LONGEST, Fluency, Limits
 from dragoman.search.moves import STATES, Order, jump_total, score_fluency, score_move, weigh
-from dragoman.search.options import Options
+from dragoman.search.options import Options, turn
+from dragoman.search.reordering import GROUP, allowed_starts, follow
 from dragoman.search.rules import span_bits
 
 NODE = np.dtype(
@@ -28,15 +30,6 @@ NODE = np.dtype(
     ]
 )
 ARC = np.dtype([("node", np.int32), ("option", np.int32), ("gain", np.float32), ("next", np.int32)])
-GROUP = np.dtype(
-    [
-        ("free", np.int64),  # a bit for each untranslated word
-        ("after", np.int32),  # where the last phrase ended
-        ("best", np.int32),
-        ("future", np.float32),  # of the free words
-        ("jump_total", np.float32),
-    ]
-)
 CORNER = np.dtype(
     [
         ("promise", np.float32),
@@ -48,8 +41,7 @@ CORNER = np.dtype(
 GRID = np.dtype(
     [
         ("move", np.float32),  # the score of going to the span
-        ("future", np.float32),
-        ("outlook", np.float32),  # the future, with the jumps that it will take
+        ("outlook", np.float32),  # the estimate for the words then left, and the jump back to them
         ("orientation", np.int32),
         ("first", np.int32),  # ranks
         ("stop", np.int32),
@@ -112,7 +104,7 @@ def search(
     root, group = graph.nodes[0], graph.groups[0]
     root["score"], root["group"], root["arcs"], root["next"] = 0.0, 0, -1, -1
     group["free"], group["after"], group["best"] = free, after, 0
-    group["future"], group["jump_total"] = _future_of(free, graph), jump_total(order, free, after)
+    group["blocks"], group["jump_total"] = 0, jump_total(order, free, after)
     graph.stacks[0], graph.stacks[1] = 0, 1
     nodes, arcs, first_node, stack = 1, 0, 0, 0
     while free:
@@ -161,25 +153,6 @@ def _future_of(free: int, graph: Graph) -> float:
 
 
 @inline
-def allowed_starts(free: int, after: int, limits: Limits) -> int:
-    """A bit for each word at which the next phrase may start."""
-    if limits.constraint == IBM:
-        beyond = free
-        for _ in range(limits.window):
-            beyond &= beyond - 1
-        return free ^ beyond
-    allowed = free & ((2 << min(lowest_bit(free) + limits.window, LONGEST - 1)) - 1)
-    if limits.constraint == ITG and after > 0:
-        # Only the nearest run of free words on each side can be reached (Zens et al. 2004).
-        right, left = free >> after << after, free & ((1 << after) - 1)
-        right &= ~(right + (right & -right))
-        while left & (left + (left & -left)):
-            left &= left + (left & -left)
-        allowed &= left | right
-    return allowed
-
-
-@inline
 def _lay_grids(
     weights: Array, options: Options, order: Order, stack: int, limits: Limits, graph: Graph
 ) -> int:
@@ -192,7 +165,7 @@ def _lay_grids(
         for g in range(graph.stacks[stack - size], graph.stacks[stack - size + 1]):
             group = graph.groups[g]
             free, after, score = group["free"], group["after"], graph.nodes[group["best"]]["score"]
-            starts = allowed_starts(free, after, limits) & graph.starts[size]
+            starts = allowed_starts(graph.groups, g, limits) & graph.starts[size]
             for shift in range(1, size):
                 starts &= free >> shift
             while starts and corners < len(graph.grids):
@@ -201,9 +174,9 @@ def _lay_grids(
                 end = start + size
                 rest = free & ~span_bits(start, end)
                 grid, corner = graph.grids[corners], graph.heap[corners]
-                grid["future"] = grid["outlook"] = _future_of(rest, graph)
+                grid["outlook"] = _future_of(rest, graph)
                 if rest & ((1 << start) - 1):
-                    grid["outlook"] += step * (end - lowest_bit(rest)) - options.best[LONGEST - 1]
+                    grid["outlook"] += step * (end - lowest_bit(rest))
                 grid["orientation"] = score_move(
                     order, free, after, group["jump_total"], start, end, graph.values
                 )
@@ -223,8 +196,10 @@ def _lay_grids(
 @inline
 def _promise(weights: Array, options: Options, score: float, grid: Array, rank: int) -> float:
     option = options.records[options.ranked[rank]]
-    turn = weights[f.ORIENTATION + grid["orientation"]] * option["orientations"][grid["orientation"]]
-    return np.float32(score + grid["move"] + grid["outlook"] + option["estimate"] + turn)  # type: ignore[return-value]
+    estimate = (
+        option["estimate"] + turn(weights, option, grid["orientation"]) - turn(weights, option, MONOTONE)
+    )
+    return np.float32(score + grid["move"] + grid["outlook"] + estimate)  # type: ignore[return-value]
 
 
 @inline
@@ -271,15 +246,8 @@ def _fill(
         previous, rank, number = heap[0]["node"], heap[0]["rank"], heap[0]["grid"]
         grid, source, chosen = graph.grids[number], graph.nodes[previous], options.ranked[rank]
         if rank + 1 < grid["stop"]:
-            _sink(
-                heap,
-                corners,
-                0,
-                _promise(weights, options, source["score"], grid, rank + 1),
-                previous,
-                rank + 1,
-                number,
-            )
+            promise = _promise(weights, options, source["score"], grid, rank + 1)
+            _sink(heap, corners, 0, promise, previous, rank + 1, number)
         else:
             corners -= 1
             last = heap[corners]
@@ -290,16 +258,16 @@ def _fill(
             corners += 1
 
         option = options.records[chosen]
-        free = graph.groups[source["group"]]["free"] & ~span_bits(option["start"], option["end"])
-        words = options.words[option["first"] : option["first"] + option["length"]]
-        score_fluency(
-            fluency, words, closes and free == 0, graph.states[previous], graph.states[nodes], graph.values
+        key = group_key = follow(
+            graph.groups, source["group"], option["start"], option["end"], limits, graph.groups[groups]
         )
+        closing = closes and graph.groups[groups]["free"] == 0
+        words = options.words[option["first"] : option["first"] + option["length"]]
+        score_fluency(fluency, words, closing, graph.states[previous], graph.states[nodes], graph.values)
         gain = grid["move"] + option["score"] + weigh(graph.values, weights, f.LM, f.COUNT)
-        gain += weights[f.ORIENTATION + grid["orientation"]] * option["orientations"][grid["orientation"]]
+        gain += turn(weights, option, grid["orientation"])
         best = max(best, source["score"] + gain + grid["outlook"])
 
-        key = group_key = extend(extend(0, free), option["end"])
         for n in range(STATES):
             key = extend(key, graph.states[nodes, n])
         same = graph.same_state[slot(graph.same_state, key)]
@@ -308,8 +276,6 @@ def _fill(
             peers = graph.same_group[slot(graph.same_group, group_key)]
             if peers["key"] == 0:
                 peers["key"], peers["value"] = group_key, groups
-                group = graph.groups[groups]
-                group["free"], group["after"], group["best"] = free, option["end"], -1
                 groups += 1
             node = graph.nodes[nodes]
             node["score"], node["group"], node["arcs"] = _NEVER, peers["value"], -1

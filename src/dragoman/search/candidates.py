@@ -19,6 +19,8 @@ MOST = KEPT + SAMPLE + 32
 ALIKE, LATELY, JUST_NOW, IN_CONTEXT, IN_SIMILAR = range(5)
 VIEWS = 5
 
+_LATELY, _JUST_NOW = 60, 6  # the age, in edits, at which an instance counts a quarter
+_LIKENESS = 4  # an instance counts once if its sentence has a quarter of this one's rare phrases
 _TELLING = 24  # a phrase with more instances says little about which sentences are alike
 
 CANDIDATE = np.dtype(
@@ -99,7 +101,6 @@ def gather(
 ) -> tuple[int, int, int]:
     """Returns the number of candidates, and the phrase's counts in the baseline and in the project."""
     table, index, words = models.table, models.index, sentence.words
-    P = models.P
     used = 0
     source = table.sources[slot(table.sources, key)]
     head = index.heads[slot(index.heads, key)]
@@ -142,10 +143,10 @@ def gather(
             )
             weights = (
                 np.float32(1.0),
-                np.float32(1 / (1 + age / P[0]) ** 2),
-                np.float32(1 / (1 + age / P[1]) ** 2),
+                np.float32(1 / (1 + age / _LATELY) ** 2),
+                np.float32(1 / (1 + age / _JUST_NOW) ** 2),
                 np.float32((was_before == before) + (was_after == after)) ** 2,
-                np.float32((P[2] * lookup(found.likeness, instance["sentence"] + 1)) ** 2),
+                np.float32((_LIKENESS * lookup(found.likeness, instance["sentence"] + 1)) ** 2),
             )
             for view in range(VIEWS):
                 record["weights"][view] += weights[view]

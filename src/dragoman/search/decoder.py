@@ -11,9 +11,10 @@ from dragoman.phrases.order import describe, score_order
 from dragoman.search import features
 from dragoman.search.beam import Graph, search
 from dragoman.search.candidates import Candidates
+from dragoman.search.collection import collect
 from dragoman.search.inputs import LONGEST, Fluency, Limits, Phrases, Sentence
 from dragoman.search.moves import Order
-from dragoman.search.options import Options, collect, room_needed
+from dragoman.search.options import Options, room_needed
 from dragoman.search.paths import Paths, best_paths, path_features, sample_paths, spell
 
 
@@ -69,7 +70,6 @@ class Decoder:
         self.graph = self._graphs[limits.beam]
         self.graph.states[0] = START_STATE * sentence.opens if states is None else states
         length = len(sentence.words)
-        self.options.best[LONGEST - 1] = self.models.phrases.P[15]
         self._goal = search(
             self.models.fluency,
             self.models.weights,

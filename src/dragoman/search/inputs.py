@@ -34,7 +34,6 @@ class Phrases(NamedTuple):
     target: Words
     letters: Array  # of each target word
     class_pairs: Array  # hash table: extend(key of source classes, key of target classes) -> log p
-    P: Array
 
 
 class Fluency(NamedTuple):
@@ -42,7 +41,6 @@ class Fluency(NamedTuple):
 
     base: tuple[LanguageModel, LanguageModel, LanguageModel]
     live: tuple[NgramCounts, NgramCounts, NgramCounts]
-    P: Array
 
 
 SOURCE_WORD = np.dtype(

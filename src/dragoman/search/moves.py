@@ -13,6 +13,8 @@ from dragoman.search import features as f
 from dragoman.search.inputs import LONGEST, Fluency
 
 STATES = 2 * f.STREAMS  # the baseline's LMs, then the project's
+_DISCOUNT = 0.75
+_STRENGTHS = (400.0, 100.0, 400.0)  # how many of the project's words the baseline's LM is worth
 
 
 class Order(NamedTuple):
@@ -60,9 +62,9 @@ def score_fluency(
     models: Fluency, words: Array, closing: bool, before: Array, after: Array, values: Array
 ) -> None:
     """Score target words, and the sentence's end if `closing`, from LM states `before` to `after`."""
-    _score_stream(models.base[0], models.live[0], 0, words, closing, before, after, values, models.P)
-    _score_stream(models.base[1], models.live[1], 1, words, closing, before, after, values, models.P)
-    _score_stream(models.base[2], models.live[2], 2, words, closing, before, after, values, models.P)
+    _score_stream(models.base[0], models.live[0], 0, words, closing, before, after, values)
+    _score_stream(models.base[1], models.live[1], 1, words, closing, before, after, values)
+    _score_stream(models.base[2], models.live[2], 2, words, closing, before, after, values)
 
 
 @inline
@@ -75,7 +77,6 @@ def _score_stream(
     before: Array,
     after: Array,
     values: Array,
-    P: Array,
 ) -> None:
     state, live_state = before[stream], before[f.STREAMS + stream]
     total, ratio = np.float32(0.0), 1.0
@@ -96,7 +97,7 @@ def _score_stream(
             if taught:
                 fallback = np.exp(np.float32(score))
                 probability, live_state = live_probability(
-                    live, live_state, word, fallback, P[8], P[9 + stream]
+                    live, live_state, word, fallback, _DISCOUNT, _STRENGTHS[stream]
                 )
                 ratio *= probability / fallback
     after[stream], after[f.STREAMS + stream] = state, live_state if taught else 0

@@ -8,6 +8,7 @@ from dragoman.search import features as f
 from dragoman.search.inputs import Fluency, Phrases, Sentence
 from dragoman.search.moves import score_fluency
 from dragoman.search.options import Options, fill_streams_of
+from dragoman.search.scoring import score_words
 
 # The columns of `weigh_options`.
 NEXT, CONTINUES, LATER, ANYWHERE = range(4)
@@ -32,9 +33,10 @@ def score_candidates(
     scratch: Array,
     values: Array,
 ) -> None:
-    """Write the LM features of each candidate, as the next word, to its row of `values`."""
+    """Write the features of each candidate, as the next word, to its row of `values`."""
     fill_streams_of(models, sentence.words, candidates)
     for n in range(len(candidates)):
+        score_words(models, sentence.words[:0], 0, candidates[n : n + 1], values[n])
         score_fluency(fluency, candidates[n : n + 1], False, states, scratch, values[n])
 
 

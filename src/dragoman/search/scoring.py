@@ -5,11 +5,13 @@ import numpy as np
 from dragoman.kernels.jit import inline
 from dragoman.kernels.ragged import Array
 from dragoman.kernels.tables import extend, lookup, slot
-from dragoman.phrases.extraction import IS_BRACKET, IS_SYMBOL, NUMBER_WORD
+from dragoman.phrases.extraction import IS_BRACKET, IS_SYMBOL, NUMBER_WORD, ORIENTATIONS
 from dragoman.search import features as f
 from dragoman.search.candidates import ALIKE, IN_CONTEXT, IN_SIMILAR, JUST_NOW, LATELY, MOST, Candidates
-from dragoman.search.inputs import BRACKET, CONTENT, RELATED, SYMBOL, Phrases, class_of
+from dragoman.search.inputs import BRACKET, CONTENT, SYMBOL, Phrases, class_of
 
+USUAL_ORIENTATIONS = (0.62, 0.1, 0.18, 0.1)
+_DISCOUNT, _UNSEEN = 0.6, 0.5  # counts taken from each pair, and added to each total
 _UNSEEN_CLASSES = -8.0
 
 
@@ -24,7 +26,6 @@ def score_counts(
     values: Array,
 ) -> None:
     """From how often candidate `n`, and its source phrase, were seen."""
-    P = models.P
     record, sums = found.records[n], found.records[MOST]
     count = target_count = 0.0
     if record["entry"] >= 0:
@@ -35,26 +36,26 @@ def score_counts(
         own_target = lookup(models.index.target_counts, found.keys[n])
     if in_project > 0:
         own = min(record["weights"][ALIKE] * in_project / sums["weights"][ALIKE], own_target)
-    kept = max(count + own - P[3], 0.05)
-    forward = kept / (in_base + in_project + P[4])
-    backward = kept / (target_count + own_target + P[4] + (record["entry"] < 0) * P[12])
+    kept = max(count + own - _DISCOUNT, 0.05)
+    forward = kept / (in_base + in_project + _UNSEEN)
+    backward = kept / (target_count + own_target + _UNSEEN + (record["entry"] < 0))
     values[f.FORWARD_PHRASE], values[f.BACKWARD_PHRASE] = np.log(forward), np.log(backward)
     values[f.SINGLETON] = count + own < 1.5
     values[f.RARE_SOURCE] = source_length / (in_base + in_project + 1)
     values[f.PREFERRED] = record["given"] >= 0
     values[f.ONLY_PREFERRED] = count + own == 0
     if own_target > 0:
-        values[f.PROJECT_BACKWARD] = _refined(backward, own, own_target, P[5])
+        values[f.PROJECT_BACKWARD] = _refined(backward, own, own_target, 3.0)
     if in_project > 0:
         values[f.IN_PROJECT] = source_length * (own > 0)
         values[f.ONLY_PROJECT] = own > 0 and count == 0
         seen, among = record["weights"], sums["weights"]
-        values[f.PROJECT_PHRASE] = _refined(forward, seen[ALIKE], among[ALIKE], P[5])
+        values[f.PROJECT_PHRASE] = _refined(forward, seen[ALIKE], among[ALIKE], 3.0)
         forward *= np.exp(values[f.PROJECT_PHRASE])
-        values[f.LATELY] = _refined(forward, seen[LATELY], among[LATELY], P[6])
-        values[f.JUST_NOW] = _refined(forward, seen[JUST_NOW], among[JUST_NOW], P[6])
-        values[f.IN_CONTEXT] = _refined(forward, seen[IN_CONTEXT], among[IN_CONTEXT], P[7])
-        values[f.IN_SIMILAR] = _refined(forward, seen[IN_SIMILAR], among[IN_SIMILAR], P[7])
+        values[f.LATELY] = _refined(forward, seen[LATELY], among[LATELY], 0.5)
+        values[f.JUST_NOW] = _refined(forward, seen[JUST_NOW], among[JUST_NOW], 0.5)
+        values[f.IN_CONTEXT] = _refined(forward, seen[IN_CONTEXT], among[IN_CONTEXT], 1.0)
+        values[f.IN_SIMILAR] = _refined(forward, seen[IN_SIMILAR], among[IN_SIMILAR], 1.0)
 
 
 @inline
@@ -102,8 +103,11 @@ def score_words(models: Phrases, source: Array, linked: int, target: Array, valu
 
 
 @inline
-def count_related(source: Array) -> int:
-    related = 0
-    for i in range(len(source)):
-        related += source[i]["flags"] & RELATED != 0
-    return related
+def score_orientations(counts: Array, scores: Array) -> None:
+    total = np.float32(1.0)
+    for orientation in range(ORIENTATIONS):
+        total += counts[orientation]
+    for orientation in range(ORIENTATIONS):
+        scores[orientation] = np.log(
+            np.float32((counts[orientation] + USUAL_ORIENTATIONS[orientation]) / total)
+        )

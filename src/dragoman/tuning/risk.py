@@ -1,7 +1,8 @@
 """Minimum risk training (Smith and Eisner 2006): climb the BLEU of the expected statistics.
 
 The objective is smooth, so dozens of weights can be tuned on a few hundred sentences, and a penalty
-for leaving the old weights keeps a few sentences from doing harm.
+for leaving the old weights keeps a few sentences from doing harm. Larger weights would always
+seem to lower the risk, until no alternatives were drawn, so their overall size is held fixed.
 """
 
 import numpy as np
@@ -13,7 +14,8 @@ from dragoman.tuning.lists import Lists
 
 _SOFTNESS = 0.01  # rounds the brevity penalty's corner
 _SMOOTHING = 2.0  # n-grams added to both sides of each precision
-LENGTH = [1.05, 1.0]
+# Drafts come out shorter than their alternatives' mean, and a missing word costs a translator most.
+_LENGTH = 1.05
 
 
 def minimise_risk(lists: Lists, weights: Array, tunable: Array, caution: float, steps: int) -> Array:
@@ -23,40 +25,40 @@ def minimise_risk(lists: Lists, weights: Array, tunable: Array, caution: float, 
 
     sentences = len(lists.starts) - 1
     chances = np.empty(len(lists.bias), np.float32)
-    spread = np.zeros((len(weights), len(weights)))
+    spread = np.zeros(len(weights))
     _spread(lists, spread)
-    spread *= np.outer(tunable, tunable)
+    spread *= tunable
     # Features that rarely differ get no larger steps than common ones.
-    scale = tunable / np.sqrt(spread.diagonal() / sentences + 0.1)
+    scale = tunable / np.sqrt(spread / sentences + 0.1)
 
     def size(weights: Array) -> float:
-        return float(np.sqrt(weights @ spread @ weights + 1e-9))
+        return float(np.sqrt(spread @ weights**2 + 1e-9))
 
     def loss(change: Array) -> tuple[float, Array]:
         totals, gradient = np.zeros(STATISTICS), np.zeros(len(weights), np.float32)
         tried = weights + change * scale
         shrink = size(weights) / size(tried)
-        _expect(lists, (LENGTH[1] * shrink * tried).astype(np.float32), chances, totals)
+        _expect(lists, (shrink * tried).astype(np.float32), chances, totals)
         value, slopes = _log_bleu(totals)
         _gradient(lists, chances, (slopes * sentences).astype(np.float32), gradient)
-        gradient = LENGTH[1] * shrink * (gradient - (gradient @ tried) * (spread @ tried) / size(tried) ** 2)
+        gradient = shrink * (gradient - (gradient @ tried) * spread * tried / size(tried) ** 2)
         return caution / 2 * change @ change - sentences * value, caution * change - gradient * scale
 
     found = minimize(
         loss, np.zeros(len(weights)), jac=True, method="L-BFGS-B", options={"maxfun": steps, "maxiter": steps}
     )
     tuned = weights + found.x * scale
-    return np.where(np.diag(spread) > 0, tuned * size(weights) / size(tuned), weights).astype(np.float32)  # type: ignore[no-any-return]
+    return np.where(spread > 0, tuned * size(weights) / size(tuned), weights).astype(np.float32)  # type: ignore[no-any-return]
 
 
 def _log_bleu(totals: Array) -> tuple[float, Array]:
     """The value, and its slope along each statistic."""
     counts = totals[:REFERENCE] + _SMOOTHING
     signs = np.repeat([1, -1], ORDERS) / ORDERS
-    ratio = LENGTH[0] * totals[REFERENCE] / counts[PROPOSED]
+    ratio = _LENGTH * totals[REFERENCE] / counts[PROPOSED]
     shortfall = np.logaddexp(0, (ratio - 1) / _SOFTNESS)
     pull = 1 - np.exp(-shortfall)
-    slopes = np.append(signs / counts, -pull * LENGTH[0] / counts[PROPOSED])
+    slopes = np.append(signs / counts, -pull * _LENGTH / counts[PROPOSED])
     slopes[PROPOSED] += pull * ratio / counts[PROPOSED]
     return signs @ np.log(counts) - _SOFTNESS * shortfall, slopes
 
@@ -69,7 +71,7 @@ def _spread(lists: Lists, spread: Array) -> None:
         share = 1 / (stop - first)
         for row in range(first, stop):
             for k in range(len(spread)):
-                spread[k, k] += share * (lists.features[row, k] - lists.features[first, k]) ** 2
+                spread[k] += share * (lists.features[row, k] - lists.features[first, k]) ** 2
 
 
 @hot
