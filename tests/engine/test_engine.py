@@ -195,7 +195,9 @@ def test_long_segments_lose_nothing(engine):
     ).replace(" ", "") == source.replace(" ", "")
 
 
-WORDS = 'the court is closed doctor patient WHO 5 2.5 . , ( ) " - zorp محکمه است ۱۲ \u200c \t 中'.split(" ")
+WORDS = re.split(
+    " ", 'the court is closed doctor patient WHO 5 2.5 . , ( ) " - zorp محکمه است ۱۲ \u200c \t 中'
+)
 TEXTS = st.lists(st.sampled_from(WORDS), max_size=90).map(" ".join) | st.text(max_size=40)
 
 

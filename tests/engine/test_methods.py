@@ -79,7 +79,7 @@ def test_an_unseen_japanese_word_backs_off_to_its_characters():
     colours, animals = {"白": "white", "黒": "black", "赤": "red"}, {"犬": "dog", "猫": "cat", "馬": "horse"}
     pairs = [(f"{a}{b} 。", f"{colours[a]} {animals[b]} .") for a, b in product(colours, animals)][:-1] * 3
     assert "赤馬" in trained(pairs, JA).translate("赤馬 。").text
-    engine = trained(pairs, JA, segmentation="backoff")
+    engine = trained(pairs, JA, segmentation="backoff", aligners=("linking",))
     assert engine.translate("赤馬 。").text.lower() == "red horse ."
     assert [token.text for token in read_source("白犬 赤馬 赤熊", engine._live)] == [
         "白犬",
@@ -146,6 +146,7 @@ def test_rescoring_learns_what_the_search_cannot_see():
     ]
     tune = [(source, [target]) for source, target in pairs]
     blind = {
+        "aligners": ("hmm",),
         "phrase_length": 1,
         "lm_order": 2,
         "class_lm_order": 0,

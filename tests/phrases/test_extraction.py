@@ -30,9 +30,9 @@ def brute_force(sources, targets, links):
     ):
         inside = [j for i, j in links if start <= i < end]
         consistent = inside and all((start <= i < end) == (first <= j < stop) for i, j in links)
-        if consistent and end - start <= LONGEST and stop - first <= LONGEST + 1:
-            if min(inside) - first <= 2 and stop - 1 - max(inside) <= 2:
-                spans.add((start, end, first, stop))
+        is_short = end - start <= LONGEST and stop - first <= LONGEST + 1
+        if consistent and is_short and min(inside) - first <= 2 and stop - 1 - max(inside) <= 2:
+            spans.add((start, end, first, stop))
     return spans
 
 

@@ -1,3 +1,5 @@
+from itertools import pairwise
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -24,7 +26,7 @@ def keys(text, code="en"):
 def test_tokens_point_at_their_text_and_lose_no_letter(text, code):
     tokens = tokenize(text, language(code))
     assert all(token.key and text[token.start : token.end] == token.text for token in tokens)
-    assert all(first.end <= second.start for first, second in zip(tokens, tokens[1:], strict=False))
+    assert all(first.end <= second.start for first, second in pairwise(tokens))
     assert list(filter(str.isalnum, "".join(token.text for token in tokens))) == list(
         filter(str.isalnum, text)
     )

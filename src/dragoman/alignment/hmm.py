@@ -25,13 +25,13 @@ from dragoman.alignment.lexicon import (
     count,
     single,
 )
-from dragoman.kernels.jit import hot, inline
+from dragoman.kernels.jit import f32, hot, inline
 from dragoman.kernels.ragged import Array
 from dragoman.kernels.tables import pair
 
 FARTHEST = 24  # longer jumps share the outermost weight
 _STRENGTHS = (12.0, 7.0)  # how many links the backoff of a word, and of a stem, is worth
-_UNLINKED, _NULL_SCALE = 0.2, 0.3
+_UNLINKED, NULL_SCALE = 0.2, 0.3
 _SAME_SPELLING = _CORRELATED = 0.3  # the translation probability that each adds, at most
 
 # Rows of `Scratch.words`; a level (WORD, STEM) is added to the first three.
@@ -72,7 +72,7 @@ def _describe(lexicon: Lexicon, side: int, signs: Array, others: int, counted: f
             words[_SHARE + level, n] = 1 / (linked + _STRENGTHS[level])
             words[_PRIOR + level, n] = _STRENGTHS[level] / (linked + _STRENGTHS[level])
             unlinked = (max(seen - linked, 0.0) + 2 * unlinked) / (seen + 2)
-        words[NULL, n] = _NULL_SCALE * unlinked + 0.01
+        words[NULL, n] = NULL_SCALE * unlinked + 0.01
 
 
 @hot
@@ -84,12 +84,12 @@ def emissions(
     f, e = room.words[SOURCE], room.words[TARGET]
     for i in range(len(source)):
         for j in range(len(target)):
-            to_source = to_target = np.float32(1.0)
-            together = np.float32(1.0)
+            to_source = to_target = f32(1.0)
+            together = f32(1.0)
             for level in (STEM, WORD):
                 if together > 0:  # words cannot have met unless their stems have
                     together = count(lexicon, pair(source[i, level], target[j, level])) - room.own[i, j]
-                    together = max(together, np.float32(0.0))
+                    together = max(together, f32(0.0))
                 to_source = (
                     together * f[_RARITY + level, i] * e[_SHARE + level, j] + e[_PRIOR + level, j] * to_source
                 )
@@ -106,7 +106,7 @@ def emissions(
                 to_source += _SAME_SPELLING * f[_RARITY + WORD, i]
                 to_target += _SAME_SPELLING * e[_RARITY + WORD, j]
             elif source[i, WORD] == NUMBER_SIGN and target[j, WORD] == NUMBER_SIGN:
-                to_source = to_target = np.float32(0.01)
+                to_source = to_target = f32(0.01)
             room.links[SOURCE, i, j] = to_source
             room.links[TARGET, j, i] = to_target
 
@@ -125,7 +125,7 @@ def posteriors(jumps: Array, side: int, words: int, positions: int, is_whole: bo
         weight[size + step] = jumps[side, FARTHEST + min(max(step, -FARTHEST), FARTHEST)]
     for k in range(size):
         row = weight[size - k + 1 :]
-        total = np.float32(0.0)
+        total = f32(0.0)
         for i in range(positions):
             total += row[i]
         norm[k] = 1 / total
@@ -146,23 +146,23 @@ def posteriors(jumps: Array, side: int, words: int, positions: int, is_whole: bo
         scale[j] = 1 / total
         now[0] = before[0] * null[j] * scale[j]
         for i in range(positions):
-            now[i + 1] = (reached[i] * links[j, i] + before[i + 1] * null[j]) * scale[j] + np.float32(1e-20)
+            now[i + 1] = (reached[i] * links[j, i] + before[i + 1] * null[j]) * scale[j] + f32(1e-20)
 
-    total = np.float32(0.0)
+    total = f32(0.0)
     for k in range(size):
         after[k] = weight[2 * size - k] if is_whole else 1.0  # the jump to the end of the sentence
         total += after[k] * room.forward[words, k]
     for k in range(size):
         after[k] /= total
     for j in range(words - 1, -1, -1):
-        total = np.float32(0.0)
+        total = f32(0.0)
         for i in range(positions):
             spread[i] = links[j, i] * after[i + 1] * scale[j]
             links[j, i] = room.reached[j, i] * spread[i]
         for k in range(size):
             row = weight[size - k + 1 :]
-            total = np.float32(0.0)
+            total = f32(0.0)
             for i in range(positions):
                 total += row[i] * spread[i]
-            backward[k] = min(total * norm[k] + after[k] * null[j] * scale[j], np.float32(1e20))
+            backward[k] = min(total * norm[k] + after[k] * null[j] * scale[j], f32(1e20))
         after, backward = backward, after

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dragoman.kernels.jit import hot, inline
+from dragoman.kernels.jit import hot, i64, inline
 from dragoman.kernels.ragged import Array, Ragged
 from dragoman.kernels.tables import COUNT, add, lookup, new_table, pair, table_with_room
 from dragoman.text.keys import NUMBER
@@ -74,7 +74,7 @@ def count_tokens(table: Array, side: int, signs: Array, amounts: Array) -> int:
     """Count each row of signs as seen. Returns the number of new keys, at most two a row and one more."""
     fresh = 0
     for n in range(len(signs)):
-        for sign in (signs[n, WORD], signs[n, STEM], np.int32(EVERY_WORD)):
+        for sign in (i64(signs[n, WORD]), i64(signs[n, STEM]), EVERY_WORD):
             fresh += add(table, single(side, SEEN, sign), amounts[n])
     return fresh
 

@@ -26,8 +26,8 @@ def align_tokenised(
     lengths = np.stack([f.tokens.lengths, e.tokens.lengths])
     too_long = lengths.max(axis=0) > LONGEST
     rows = np.flatnonzero((lengths.min(axis=0) > 0) & ~too_long)
-    sides = (side._replace(tokens=side.tokens.take(rows)) for side in (f, e))
-    links = train_aligner(*sides, jobs=jobs, progress=progress, least=PRECISE)[1]
+    f, e = (side._replace(tokens=side.tokens.take(rows)) for side in (f, e))
+    links = train_aligner(f, e, jobs, progress, PRECISE)[1]
 
     distinct, numbers = np.unique(links.values, return_inverse=True)
     written = np.array([f"{link >> 16}-{link & 0xFFFF}" for link in distinct.tolist()], object)[

@@ -8,9 +8,9 @@ from typing import NamedTuple
 import numpy as np
 
 from dragoman.alignment.growing import FOR_PHRASES, MOST_LINKS, Thresholds, choose_links
-from dragoman.alignment.hmm import FARTHEST, Scratch, emissions, posteriors
+from dragoman.alignment.hmm import FARTHEST, NULL, NULL_SCALE, Scratch, emissions, posteriors
 from dragoman.alignment.lexicon import LINKED, SOURCE, STEM, TARGET, Lexicon, count_link, count_tokens, single
-from dragoman.kernels.jit import hot, inline
+from dragoman.kernels.jit import f32, hot, inline
 from dragoman.kernels.ragged import Array, Ragged
 from dragoman.kernels.tables import COUNT, add, new_table, pair, table_with_room
 from dragoman.kernels.threads import in_order
@@ -79,7 +79,7 @@ def train_aligner(
 
     aligner = Aligner(Lexicon.of(table), _gentle_jumps(0.97))
     beliefs = [Beliefs(*Ragged.of([]), np.zeros(0, np.float32))] * len(blocks)
-    links = []
+    links: list[Ragged] = []
 
     def expect(number: int) -> tuple[Beliefs, Ragged, Array]:
         block = signs(number)
@@ -108,7 +108,7 @@ def train_aligner(
         jumps = 0.95 * jumps + 0.0025
         aligner = Aligner(Lexicon.of(table), jumps.astype(np.float32) if turn > 0 else aligner.jumps)
     if not blocks:
-        aligner = Aligner(aligner.lexicon, _gentle_jumps(0.6) + np.float32(0.02))
+        aligner = Aligner(aligner.lexicon, _gentle_jumps(0.6) + f32(0.02))
     return aligner, Ragged.joined(links)
 
 
@@ -126,6 +126,12 @@ def align_prefix(aligner: Aligner, source: Array, typed: Array) -> tuple[Array, 
     word, and that of each number of source words lying before the place that it has reached."""
     scratch = Scratch.for_length(max(len(source), len(typed)))
     emissions(aligner.lexicon, source, typed, 0.0, False, scratch)
+    # With no second direction to ask, let any two words that usually have links be linked.
+    f, e = (
+        1 - scratch.words[side, NULL, : len(words)] / NULL_SCALE for side, words in enumerate((source, typed))
+    )
+    ratios = scratch.links[TARGET, : len(typed), : len(source)]
+    np.maximum(ratios, 0.6 * np.outer(e, f).clip(0) ** 4, out=ratios)
     posteriors(aligner.jumps, TARGET, len(typed), len(source), False, scratch)
     return scratch.links[TARGET, : len(typed), : len(source)], scratch.forward[len(typed), : len(source) + 1]
 
@@ -156,7 +162,7 @@ def _count_meetings(
     for n in range(len(source_starts) - 1):
         f = source[source_starts[n] : source_starts[n + 1]]
         e = target[target_starts[n] : target_starts[n + 1]]
-        mass = np.float32(1 / max(len(f), len(e)))
+        mass = f32(1 / max(len(f), len(e)))
         for j in range(len(e)):
             fresh += add(table, single(TARGET, LINKED, e[j, STEM]), mass * len(f))
         for i in range(len(f)):

@@ -1,5 +1,6 @@
 """Estimating a base from a corpus: align the words, then count phrases, n-grams and orders."""
 
+import functools
 from collections.abc import Callable
 from typing import Any
 
@@ -72,9 +73,7 @@ def build(
     spells = recipe.transliterate and source.script != target.script
     tasks: list[Callable[[], Any]] = [
         *(
-            lambda stream=stream, order=order, size=size: LanguageModel.train(
-                stream if order else Ragged.of([]), order or 1, size
-            )  # type: ignore[misc]
+            functools.partial(LanguageModel.train, stream if order else Ragged.of([]), order or 1, size)
             for stream, order, size in zip(streams, lm_orders(recipe), sizes, strict=True)
         ),
         lambda: train_order(text, source_classes) if like is None else like.parts.order,

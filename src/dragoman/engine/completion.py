@@ -55,7 +55,8 @@ def continue_part(search: Search, typing: Typing, first: int, numbers: NumberSty
     part, tokens = search.part, typing.tokens[first:]
     before = Continuation(search, tokens, live)
     whole = 0, part.tokens[-1].end
-    if before.is_over and not typing.begun and tokens and tokens[-1].key in _ENDS:
+    # Once the source's last mark has been typed, whatever seems left was left out on purpose.
+    if not typing.begun and tokens and tokens[-1].key in _ENDS and (before.is_over or before.open[-1] < 0.3):
         return [_typed_step(typing.text, tokens, whole, live)]
     begun = fold(typing.begun, before)
     candidates = find_candidates(before, begun, numbers)

@@ -41,7 +41,7 @@ _GUESSES = np.isin(np.arange(f.COUNT), [f.COPIED_WORD, f.COPIED_NAME, f.TRANSLIT
 
 def evidence(values: Array) -> Array:
     """Options' features, for each of their words."""
-    return values / np.sqrt(np.maximum(values[:, f.WORDS, None], 1))  # type: ignore[no-any-return]
+    return values / np.sqrt(np.maximum(values[:, f.WORDS, None], 1))
 
 
 def confidences(values: Array) -> list[float]:

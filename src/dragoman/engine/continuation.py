@@ -76,7 +76,8 @@ class Continuation:
             self.texts, self.shares = search.decoder.texts(self._found.paths), self._found.shares
 
     def _done(self) -> Array:
-        sentence, done = self.part.sentence, self.open < 0.5
+        sentence = self.part.sentence
+        done: Array = self.open < 0.5
         # Little words that were passed over, such as "the", needed no translation.
         is_minor = (sentence.words["flags"] & inputs.CONTENT == 0) & (sentence.words["word"] != NUMBER_WORD)
         for n in range(min(len(done) - 1, int(self.position.argmax())) - 1, -1, -1):

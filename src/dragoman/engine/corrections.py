@@ -20,6 +20,7 @@ from dragoman.phrases.extraction import HAS_DIGITS, IS_SYMBOL
 Correction = tuple[int, int, int, int]  # a source span, then a target span
 
 _LONGEST = 4  # words of a term
+_SHORT = 4  # letters
 _REWRITTEN = 0.3  # an edit that replaces a larger share of a draft's words says little about any one
 _LINKED, _FAINT = 0.25, 0.005  # beliefs in a link
 _UNUSUAL = 0.04  # a translation probability
@@ -31,17 +32,23 @@ def find_corrections(
     """The links, mended, and the corrections. `draft` has the literal and the anchor of each of its
     words, and `beliefs` the aligner's probability of each link."""
     f, e = source.traits[source.sentences.values], target.traits[target.sentences.values]
-    ids = [live.source.find(source.pieces[piece].key) for piece in source.sentences.values.tolist()]
-    is_term = [live.source.is_content(word) for word in ids] & (f[:, 3] & (HAS_DIGITS | IS_SYMBOL) == 0)
+    keys = [source.pieces[piece].key for piece in source.sentences.values.tolist()]
+    words = [live.target.find(target.pieces[piece].key) for piece in target.sentences.values.tolist()]
+    # In a narrow corpus a term can be as frequent as "the", but it is seldom as short.
+    is_term = np.array([len(key) > _SHORT or live.source.is_content(live.source.find(key)) for key in keys])
+    is_term &= f[:, 3] & (HAS_DIGITS | IS_SYMBOL) == 0
     is_word = e[:, 3] & (HAS_DIGITS | IS_SYMBOL) == 0
-
     found = _replacements(draft, e[:, LITERAL].tolist(), is_term, is_word)
-    if found is None:
-        words = [live.target.find(target.pieces[piece].key) for piece in target.sentences.values.tolist()]
-        is_new = is_word & np.equal(words, UNKNOWN) & ~np.isin(e[:, LITERAL], f[:, LITERAL])
+
+    is_new = is_word & np.equal(words, UNKNOWN) & ~np.isin(e[:, LITERAL], f[:, LITERAL])
+    if is_new.any():
         kept = set(e[is_word & [live.target.is_content(word) for word in words], LITERAL].tolist())
         is_term[[anchor for literal, anchor in draft if anchor >= 0 and literal in kept]] = False
-        found = _novelties(f, e, is_term, is_new, beliefs, live) if is_new.any() else []
+        for start, end, first, stop in found:
+            # Among several words replaced together, one may be the point.
+            is_term[start:end] &= end - start > 1
+            is_new[first:stop] &= end - start > 1
+        found += _novelties(f, e, is_term, is_new, beliefs, live)
     for start, end, first, stop in found:
         i, j = links >> 16, links & 0xFFFF
         block = (np.arange(start, end)[:, None] << 16 | np.arange(first, stop)).ravel()
@@ -51,19 +58,20 @@ def find_corrections(
 
 def _replacements(
     draft: Sequence[tuple[int, int]], edit: list[int], is_term: Array, is_word: Array
-) -> list[Correction] | None:
-    """The terms that the edit replaced in the draft, or None if it is more of a rewrite."""
+) -> list[Correction]:
+    """The terms that the edit replaced in the draft, unless it is more of a rewrite."""
     literals = [literal for literal, _ in draft]
     changes = [change for change in Levenshtein.opcodes(literals, edit) if change.tag != "equal"]
     blocks: list[list[int]] = []
-    for _, start, end, first, stop in changes:
+    for change in changes:
+        start, end, first, stop = change.src_start, change.src_end, change.dest_start, change.dest_end
         if blocks and blocks[-1][1] == start and blocks[-1][3] == first:
             blocks[-1][1], blocks[-1][3] = end, stop
         else:
             blocks.append([start, end, first, stop])
     lost = sum(end - start for start, end, _, _ in blocks)
     if not draft or lost > max(_REWRITTEN * len(draft), min(_LONGEST - 1, len(draft) - 2), 1):
-        return None
+        return []
 
     removed = {literal for start, end, _, _ in blocks for literal in literals[start:end]}
     found: list[Correction] = []

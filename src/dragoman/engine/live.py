@@ -136,8 +136,10 @@ class Live:
 
     def retract(self, edit: str) -> None:
         entry = self.edits.pop(edit)
-        for by_edit in (self.evidence, self._retunes, *self._number_marks.values()):
-            by_edit.pop(edit, None)
+        self.evidence.pop(edit, None)
+        self._retunes.pop(edit, None)
+        for marks in self._number_marks.values():
+            marks.pop(edit, None)
         if entry.sentence >= 0:
             self.index = self.index.forgetting(entry.sentence, len(self.sentence_edits))
             self._count(entry, self.index.pair(entry.sentence), -1)

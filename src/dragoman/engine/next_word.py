@@ -47,7 +47,8 @@ _WEIGHTS = {
 WEIGHTS = np.array(list(_WEIGHTS.values()))
 _FROM_VOCABULARY = 80  # the commonest words that fit each beginning
 _SPELLINGS = 8
-K = dict(passed=1.5, saving=0.7)
+_TYPED_PAST = 3.0  # log odds
+_SAVING = 0.7  # the power of the letters saved by which a word's chance is weighed
 
 
 class Candidates(NamedTuple):
@@ -74,13 +75,13 @@ def choose(candidates: Candidates, begun: str) -> tuple[int, float] | None:
         fits = fits[[candidates.keys[n].startswith(begun[:size]) for n in fits.tolist()]]
         if not len(fits):
             return None
-        best = int(fits[(scores[fits] + K["saving"] * np.log(lengths[fits] - size + 0.5)).argmax()])
-        scores[best] -= K["passed"] * (size < len(begun))
+        best = int(fits[(scores[fits] + _SAVING * np.log(lengths[fits] - size + 0.5)).argmax()])
+        scores[best] -= _TYPED_PAST * (size < len(begun))
     return best, 1 / float(np.exp(scores[fits] - scores[best]).sum())
 
 
 def find_candidates(after: Continuation, begun: str, numbers: NumberStyle) -> Candidates:
-    """The options' words, the source's own, their transliterations, and known words that start like `begun`."""
+    """The options' words, the source's own and their spellings, and known words that start like `begun`."""
     live, part, decoder = after.live, after.part, after.search.decoder
     odds = decoder.order.jumps[: len(after.position), : len(after.open)] * after.open
     nearness = (after.position @ (odds / (odds.sum(axis=1, keepdims=True) + 1e-9))).astype(np.float32)

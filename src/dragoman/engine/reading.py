@@ -77,7 +77,8 @@ def read_part(
             )
             choices += [(n, n + 1, inputs.SPELLED, score, spelled) for spelled, score in found]
 
-    given, supplied, written = [], [], []
+    given, written = [], []
+    supplied: list[tuple[int, ...]] = []
     for first, stop, kind, score, target in choices:
         if spelled := tokenize(target, live.base.target):
             given.append((first, stop, len(supplied), len(spelled), kind, score))
@@ -95,7 +96,7 @@ def read_part(
 
 
 def _term_choices(part: Sequence[Token], terms: Sequence[Term]) -> list[tuple[int, int, int, float, str]]:
-    """Each target of each term, with its range of tokens. Of mandatory terms that overlap, the first holds."""
+    """Each term's targets, with its range of tokens. Of mandatory terms that overlap, the first holds."""
     choices, fixed = [], set[int]()
     for (start, end), targets, kind in terms:
         if part[0].start < end and start < part[-1].end:

@@ -83,7 +83,7 @@ class Recipe:
             name, value = field.name, getattr(self, field.name)
             if type(value) is not type(field.default):
                 raise InputError(f"In a recipe, {name} must be written like {json.dumps(field.default)}.")
-            if name in _RANGES and not _RANGES[name][0] <= value <= _RANGES[name][1]:
+            if name in _RANGES and not _RANGES[name][0] <= getattr(self, name) <= _RANGES[name][1]:
                 raise InputError(
                     f"In a recipe, {name} must be from {_RANGES[name][0]} to {_RANGES[name][1]}."
                 )

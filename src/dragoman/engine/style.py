@@ -22,7 +22,7 @@ class Style(NamedTuple):
     """The baseline's habits."""
 
     forms: list[str]  # each word's usual spelling
-    glue: Array  # [word, BEFORE or AFTER]: how often it touches the word on that side, and how often one is there
+    glue: Array  # [word, BEFORE or AFTER]: how often it touches a word there, and of how many
     capitalises: bool  # sentences
     zero: str  # of its digits, or "" if it has none
 

@@ -71,11 +71,11 @@ def _hold_out(source: Text) -> Array:
     rows = np.sort(rows[(counts == 1) & (lengths[rows] <= LONGEST)])[::-1][
         : int(_HELD_OUT_SHARE * len(lengths))
     ]
-    return rows[np.cumsum(lengths[rows]) <= _HELD_OUT_WORDS][::-1]
+    return np.sort(rows[np.cumsum(lengths[rows]) <= _HELD_OUT_WORDS])
 
 
 def tunable(recipe: Recipe) -> Array:
-    return features.TUNABLE & ~np.isin(features.NAMES, recipe.without)
+    return features.TUNABLE & np.array([name not in recipe.without for name in features.NAMES])  # type: ignore[no-any-return]
 
 
 def literals(text: Text) -> Ragged:

@@ -15,12 +15,17 @@ from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
+import numpy as np
 import platformdirs
 from numba.core import caching, config, event
 from numba.cpython.unsafe import numbers
 from numba.extending import overload
 
 F = TypeVar("F", bound=Callable[..., Any])
+
+# Casts for kernels. To the type checker their results are plain numbers.
+f32 = cast(Callable[[Any], float], np.float32)
+i64 = cast(Callable[[Any], int], np.int64)
 
 _ROOT = Path(__file__).parents[2]
 _IMPORT = re.compile(rb"^from (dragoman[\w.]*) import (\w+)", re.MULTILINE)
@@ -65,7 +70,7 @@ class _Locator(caching._CacheLocator):
 
 
 class _CacheImpl(caching.CompileResultCacheImpl):
-    _locator_classes = [_Locator]  # type: ignore[list-item]  # noqa: RUF012
+    _locator_classes = [_Locator]  # noqa: RUF012
 
 
 class _Cache(caching.FunctionCache):
@@ -75,7 +80,7 @@ class _Cache(caching.FunctionCache):
         # Numba would first import all of its compiler, which cached code does not need.
         numba.core.runtime.rtsys.initialize(target_context)  # type: ignore[attr-defined]
         try:
-            return self._load_overload(sig, target_context)  # type: ignore[attr-defined]
+            return self._load_overload(sig, target_context)  # type: ignore[no-untyped-call]
         except OSError:
             return None
 
@@ -149,6 +154,6 @@ def lowest_bit(bits: int) -> int:
     return (int(bits) & -int(bits)).bit_length() - 1
 
 
-@overload(lowest_bit, strict=False)  # type: ignore[no-untyped-call, untyped-decorator]
+@overload(lowest_bit, strict=False)
 def _lowest_bit(bits: Any) -> Any:
     return lambda bits: numbers.trailing_zeros(bits)  # type: ignore[call-arg]

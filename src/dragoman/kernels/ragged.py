@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 # Kernels index plain and record arrays alike; comments give the element type where it matters.
 Array = NDArray[Any]
+Record = Any  # one element of a record array
 
 
 class Ragged(NamedTuple):

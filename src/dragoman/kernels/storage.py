@@ -14,7 +14,6 @@ from typing import Any
 import numpy as np
 
 from dragoman.errors import DamagedModelError
-from dragoman.kernels.ragged import Array
 
 _ARRAYS, _MANIFEST = "arrays.bin", "manifest.json"
 _ALIGNMENT = 64

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import DTypeLike
 
-from dragoman.kernels.jit import hot, inline
+from dragoman.kernels.jit import hot, i64, inline
 from dragoman.kernels.ragged import Array
 
 INDEX = np.dtype([("key", np.int64), ("value", np.int32)], align=False)
@@ -39,20 +39,20 @@ def _rehash(old: Array, new: Array) -> None:
 @inline
 def pair(first: int, second: int) -> int:
     """An exact key for two numbers from 0 to 2³¹ − 2."""
-    return ((np.int64(first) + 1) << 32) | np.int64(second)  # type: ignore[return-value]
+    return ((i64(first) + 1) << 32) | i64(second)
 
 
 @inline
 def extend(key: int, value: int) -> int:
     """The key of a sequence one value longer. Start from 0; the result is never 0."""
     mixed = (np.uint64(key) ^ ((np.uint64(value) + _ONE) * _GOLDEN)) * _STIR
-    return np.int64((mixed ^ (mixed >> _HALF)) | _ONE)  # type: ignore[return-value]
+    return i64((mixed ^ (mixed >> _HALF)) | _ONE)
 
 
 @inline
 def home(size: int, key: int) -> int:
     """Where in `size` slots a key belongs."""
-    return np.int64((((np.uint64(key) * _GOLDEN) >> _HALF) * np.uint64(size)) >> _HALF)  # type: ignore[return-value]
+    return i64((((np.uint64(key) * _GOLDEN) >> _HALF) * np.uint64(size)) >> _HALF)
 
 
 @inline

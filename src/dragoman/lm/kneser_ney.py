@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dragoman.kernels.jit import hot, inline
+from dragoman.kernels.jit import f32, hot, inline
 from dragoman.kernels.ragged import Array, Ragged
 from dragoman.kernels.tables import pair, slot
 from dragoman.lm.counts import START_NODE, UNKNOWN, NgramCounts
@@ -120,7 +120,7 @@ def _estimate(
 @inline
 def log_probability(model: LanguageModel, state: int, word: int) -> tuple[float, int]:
     """log p(word | state), and the next state."""
-    backoff = np.float32(0.0)
+    backoff = f32(0.0)
     while state != 0 or word >= len(model.unigrams):
         arc = model.arcs[slot(model.arcs, pair(state, word))]
         if arc["key"] != 0:

@@ -8,7 +8,7 @@ own orientation counts are too few.
 
 import numpy as np
 
-from dragoman.kernels.jit import hot, inline
+from dragoman.kernels.jit import f32, hot, i64, inline
 from dragoman.kernels.ragged import Array
 from dragoman.kernels.tables import extend, home
 from dragoman.phrases.extraction import LONGEST_SENTENCE, Bitext
@@ -47,9 +47,10 @@ def train_order(text: Bitext, classes: Array) -> Array:
 def describe(words: Array, classes: Array, context: Array) -> None:
     """Row n + 2 of `context` gets word n and its class."""
     for row in range(len(words) + 4):
-        inside = 2 <= row < len(words) + 2
-        context[row, 0] = min(words[row - 2], len(classes)) if inside else _EDGE
-        context[row, 1] = classes[min(words[row - 2], len(classes) - 1)] if inside else _EDGE
+        context[row] = _EDGE
+        if 2 <= row < len(words) + 2:
+            word = min(words[row - 2], len(classes) - 1)  # the project's new words are all alike here
+            context[row, 0], context[row, 1] = word, classes[word]
 
 
 @inline
@@ -85,12 +86,12 @@ def _features(context: Array, first: int, second: int, size: int, slots: Array) 
 
 @inline
 def _slot(size: int, template: int, distance: int, first: int, second: int) -> int:
-    return home(size, extend(np.int64(first) << 32 | second, template << 8 | distance))
+    return home(size, extend(i64(first) << 32 | second, template << 8 | distance))
 
 
 @inline
 def _score(weights: Array, model: int, slots: Array) -> float:
-    total = np.float32(0.0)
+    total = f32(0.0)
     for n in range(_FEATURES):
         total += weights[slots[n], model]
     return total

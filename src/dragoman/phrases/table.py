@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from dragoman.alignment.lexicon import Lexicon
-from dragoman.kernels.jit import hot, kernel
+from dragoman.kernels.jit import hot, i64, kernel
 from dragoman.kernels.ragged import Array, with_room
 from dragoman.kernels.tables import add, extend, lookup, new_table, slot, table_with_room
 from dragoman.kernels.threads import in_order
@@ -256,7 +256,7 @@ def _choose(
             target_count = max(lookup(counts, tally["target_key"]), 1)
             target = text.target.values[tally["target_at"] : tally["target_at"] + tally["target_length"]]
             forward, backward = lexical_weights(
-                lexicon, signs[:length], np.int64(tally["linked"]), target, target_signs, scratch
+                lexicon, signs[:length], i64(tally["linked"]), target, target_signs, scratch
             )
             merit = np.log(count - 0.7) + 0.25 * (np.log(count / target_count) + forward + backward)
             place = kept

@@ -33,7 +33,7 @@ class Transliterator(NamedTuple):
 
     @staticmethod
     def train(pairs: Sequence[tuple[str, str]]) -> "Transliterator":
-        """From distinct pairs of aligned words. With too few transliterations among them, it spells nothing."""
+        """From distinct pairs of aligned words. If few are transliterations, it spells nothing."""
         pairs = [
             pair for pair in pairs if 3 <= len(pair[0]) <= LONGEST_WORD and 2 <= len(pair[1]) <= LONGEST_WORD
         ]

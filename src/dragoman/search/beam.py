@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dragoman.kernels.jit import hot, inline, lowest_bit
-from dragoman.kernels.ragged import Array
+from dragoman.kernels.jit import f32, hot, inline, lowest_bit
+from dragoman.kernels.ragged import Array, Record
 from dragoman.kernels.tables import extend, new_table, slot
 from dragoman.phrases.extraction import MONOTONE
 from dragoman.search import features as f
@@ -47,7 +47,7 @@ GRID = np.dtype(
         ("stop", np.int32),
     ]
 )
-_NEVER = np.float32(-1e30)
+_NEVER = f32(-1e30)
 
 
 class Graph(NamedTuple):
@@ -143,7 +143,7 @@ def _estimate_future(options: Options, length: int, graph: Graph) -> None:
 
 @inline
 def _future_of(free: int, graph: Graph) -> float:
-    total = np.float32(0.0)
+    total = f32(0.0)
     while free:
         start = lowest_bit(free)
         end = start + lowest_bit(~(free >> start))
@@ -194,12 +194,12 @@ def _lay_grids(
 
 
 @inline
-def _promise(weights: Array, options: Options, score: float, grid: Array, rank: int) -> float:
+def _promise(weights: Array, options: Options, score: float, grid: Record, rank: int) -> float:
     option = options.records[options.ranked[rank]]
     estimate = (
         option["estimate"] + turn(weights, option, grid["orientation"]) - turn(weights, option, MONOTONE)
     )
-    return np.float32(score + grid["move"] + grid["outlook"] + estimate)  # type: ignore[return-value]
+    return f32(score + grid["move"] + grid["outlook"] + estimate)
 
 
 @inline

@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dragoman.kernels.jit import hot, inline
-from dragoman.kernels.ragged import Array
+from dragoman.kernels.jit import f32, hot, inline
+from dragoman.kernels.ragged import Array, Record
 from dragoman.kernels.tables import COUNT, add, extend, lookup, slot
 from dragoman.phrases.extraction import LONGEST_PHRASE, ORIENTATIONS, target_key
 from dragoman.phrases.index import PhraseIndex
@@ -87,7 +87,7 @@ def _place(found: Candidates, used: int, key: int) -> int:
 
 
 @inline
-def _clear(record: Array) -> None:
+def _clear(record: Record) -> None:
     record["entry"], record["instance"], record["given"] = -1, 0, -1
     for view in range(VIEWS):
         record["weights"][view] = 0.0
@@ -132,7 +132,7 @@ def gather(
             if record["instance"] == 0:
                 record["instance"] = at
             record["orientations"][instance["orientation"]] += 1
-            age = np.float32(index.living - edit["rank"])
+            age = f32(index.living - edit["rank"])
             first = edit["source_at"] + instance["source_start"]
             beyond = first + end - start
             was_before = index.source[first - 1] if instance["source_start"] > 0 else -1
@@ -142,11 +142,11 @@ def gather(
                 else -1
             )
             weights = (
-                np.float32(1.0),
-                np.float32(1 / (1 + age / _LATELY) ** 2),
-                np.float32(1 / (1 + age / _JUST_NOW) ** 2),
-                np.float32((was_before == before) + (was_after == after)) ** 2,
-                np.float32((_LIKENESS * lookup(found.likeness, instance["sentence"] + 1)) ** 2),
+                f32(1.0),
+                f32(1 / (1 + age / _LATELY) ** 2),
+                f32(1 / (1 + age / _JUST_NOW) ** 2),
+                f32((was_before == before) + (was_after == after)) ** 2,
+                f32((_LIKENESS * lookup(found.likeness, instance["sentence"] + 1)) ** 2),
             )
             for view in range(VIEWS):
                 record["weights"][view] += weights[view]

@@ -4,7 +4,7 @@ import numpy as np
 
 from dragoman.alignment.lexicon import LITERAL
 from dragoman.kernels.jit import hot, inline
-from dragoman.kernels.ragged import Array
+from dragoman.kernels.ragged import Array, Record
 from dragoman.kernels.tables import extend
 from dragoman.lm.counts import UNKNOWN
 from dragoman.phrases.extraction import IS_BRACKET, IS_SYMBOL, LONGEST_PHRASE, NUMBER_WORD
@@ -147,7 +147,7 @@ def _best_case(values: Array) -> float:
 
 @inline
 def _open_seen(
-    models: Phrases, seen: Array, tokens: Array, source: Array, start: int, end: int, options: Options
+    models: Phrases, seen: Record, tokens: Array, source: Array, start: int, end: int, options: Options
 ) -> int:
     """Begin an option from a table entry or an instance, whose words are among `tokens`."""
     at = open_option(start, end, seen["target_length"], options)
@@ -198,7 +198,7 @@ def _needs_copy(first: int, options: Options) -> bool:
 
 
 @inline
-def _add_copy(source: Array, start: int, options: Options) -> None:
+def _add_copy(source: Record, start: int, options: Options) -> None:
     values, word = options.values[open_option(start, start + 1, 1, options)], options.words[options.used[1]]
     word["word"], word["literal"], word["anchor"], word["flags"] = (
         source["copy"],

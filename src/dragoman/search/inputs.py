@@ -28,7 +28,7 @@ class Phrases(NamedTuple):
     """The models that make and score options."""
 
     table: PhraseTable
-    index: PhraseIndex
+    index: PhraseIndex  # type: ignore[assignment]
     lexicon: Lexicon
     source: Words
     target: Words

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dragoman.kernels.jit import inline, lowest_bit
+from dragoman.kernels.jit import f32, inline, lowest_bit
 from dragoman.kernels.ragged import Array
 from dragoman.lm.counts import END, NgramCounts, live_probability
 from dragoman.lm.kneser_ney import LanguageModel, log_probability
@@ -32,7 +32,7 @@ class Order(NamedTuple):
 @inline
 def jump_total(order: Order, free: int, after: int) -> float:
     """The log of the summed odds of going to any free word, when the last phrase ended at `after`."""
-    total = np.float32(1e-30)
+    total = f32(1e-30)
     while free:
         total += order.jumps[after, lowest_bit(free)]
         free &= free - 1
@@ -45,7 +45,7 @@ def score_move(order: Order, free: int, after: int, total: float, start: int, en
     untranslated word, and `total` is its `jump_total`."""
     values[f.DISTORTION] = abs(start - after)
     values[f.JUMP] = order.log_jumps[after, start] - total
-    swaps = np.float32(0.0)
+    swaps = f32(0.0)
     skipped = free & ((1 << start) - 1)
     while skipped:
         row = lowest_bit(skipped)
@@ -79,7 +79,7 @@ def _score_stream(
     values: Array,
 ) -> None:
     state, live_state = before[stream], before[f.STREAMS + stream]
-    total, ratio = np.float32(0.0), 1.0
+    total, ratio = f32(0.0), 1.0
     taught = live.nodes[0]["total"] > 0
     if taught or len(base.arcs) > 16:
         for n in range(len(words) + closing):
@@ -95,7 +95,7 @@ def _score_stream(
             score, state = log_probability(base, state, word)
             total += score
             if taught:
-                fallback = np.exp(np.float32(score))
+                fallback = np.exp(f32(score))
                 probability, live_state = live_probability(
                     live, live_state, word, fallback, _DISCOUNT, _STRENGTHS[stream]
                 )
@@ -107,7 +107,7 @@ def _score_stream(
 
 @inline
 def weigh(values: Array, weights: Array, first: int, stop: int) -> float:
-    total = np.float32(0.0)
+    total = f32(0.0)
     for n in range(first, stop):
         total += values[n] * weights[n]
     return total

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from dragoman.kernels.jit import hot, inline
-from dragoman.kernels.ragged import Array
+from dragoman.kernels.ragged import Array, Record
 from dragoman.phrases.extraction import LONGEST_PHRASE, MONOTONE, ORIENTATIONS
 from dragoman.search import features as f
 from dragoman.search.candidates import MOST
@@ -94,7 +94,7 @@ def fill_streams_of(models: Phrases, source: Array, words: Array) -> None:
 
 
 @inline
-def turn(weights: Array, option: Array, orientation: int) -> float:
+def turn(weights: Array, option: Record, orientation: int) -> float:
     return weights[f.ORIENTATION + orientation] * option["orientations"][orientation]  # type: ignore[no-any-return]
 
 

@@ -51,7 +51,7 @@ def _text_after(options: Options, option: int, text: int) -> int:
 
 @kernel
 def best_paths(graph: Graph, options: Options, goal: int, wanted: int, paths: Paths) -> int:
-    """The best paths that differ in their words, found lazily (Huang and Chiang 2005). Returns their number."""
+    """Find the best paths that differ in their words, lazily (Huang and Chiang 2005), and count them."""
     most = min(wanted * LONGEST * 8, 1 << 22) if wanted > 1 else LONGEST + 3
     ways = np.empty(most, _WAY)
     seen = np.zeros(2 * most, INDEX)

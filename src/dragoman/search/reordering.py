@@ -6,8 +6,8 @@ stack through the groups of hypotheses, and the next phrase must lie in a gap be
 
 import numpy as np
 
-from dragoman.kernels.jit import inline, lowest_bit
-from dragoman.kernels.ragged import Array
+from dragoman.kernels.jit import i64, inline, lowest_bit
+from dragoman.kernels.ragged import Array, Record
 from dragoman.kernels.tables import extend
 from dragoman.search.inputs import IBM, ITG, LONGEST, Limits
 
@@ -39,7 +39,7 @@ def allowed_starts(groups: Array, number: int, limits: Limits) -> int:
         return free ^ beyond  # type: ignore[no-any-return]
     allowed = free & ((2 << min(lowest_bit(free) + limits.window, LONGEST - 1)) - 1)
     if limits.constraint == ITG and number > 0:
-        low, high = np.int64(group["low"]), np.int64(group["high"])
+        low, high = i64(group["low"]), i64(group["high"])
         while low > 0 and free >> (low - 1) & 1:
             low -= 1
         high += lowest_bit(~(free >> high))
@@ -48,7 +48,7 @@ def allowed_starts(groups: Array, number: int, limits: Limits) -> int:
 
 
 @inline
-def follow(groups: Array, before: int, start: int, end: int, limits: Limits, group: Array) -> int:
+def follow(groups: Array, before: int, start: int, end: int, limits: Limits, group: Record) -> int:
     """Describe in `group` what translating a span leads to, and return its key."""
     group["free"], group["after"] = groups[before]["free"] & ~((1 << end) - (1 << start)), end
     group["best"], group["blocks"] = -1, 0

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from dragoman.kernels.jit import inline
+from dragoman.kernels.jit import f32, inline
 from dragoman.kernels.ragged import Array
 from dragoman.kernels.tables import extend, lookup, slot
 from dragoman.phrases.extraction import IS_BRACKET, IS_SYMBOL, NUMBER_WORD, ORIENTATIONS
@@ -61,7 +61,7 @@ def score_counts(
 @inline
 def _refined(prior: float, count: float, total: float, strength: float) -> float:
     """The log of how much new counts change an estimate that is worth `strength` counts."""
-    return np.log(np.float32((count / prior + strength) / (total + strength)))  # type: ignore[no-any-return]
+    return np.log(f32((count / prior + strength) / (total + strength)))  # type: ignore[no-any-return]
 
 
 @inline
@@ -85,7 +85,7 @@ def score_words(models: Phrases, source: Array, linked: int, target: Array, valu
         while place != 0 and index.sentences[index.places[place]["sentence"]]["rank"] == 0:
             place = index.places[place]["previous"]
         if place != 0:
-            age = np.float32(index.living - index.sentences[index.places[place]["sentence"]]["rank"])
+            age = f32(index.living - index.sentences[index.places[place]["sentence"]]["rank"])
             values[f.WORDS_LATELY] += 1 / (1 + age / 60) - 1
             values[f.WORDS_JUST_NOW] += 1 / (1 + age / 4)
         elif index.living > 0:
@@ -104,10 +104,8 @@ def score_words(models: Phrases, source: Array, linked: int, target: Array, valu
 
 @inline
 def score_orientations(counts: Array, scores: Array) -> None:
-    total = np.float32(1.0)
+    total = f32(1.0)
     for orientation in range(ORIENTATIONS):
         total += counts[orientation]
     for orientation in range(ORIENTATIONS):
-        scores[orientation] = np.log(
-            np.float32((counts[orientation] + USUAL_ORIENTATIONS[orientation]) / total)
-        )
+        scores[orientation] = np.log(f32((counts[orientation] + USUAL_ORIENTATIONS[orientation]) / total))

@@ -26,7 +26,7 @@ def segment(pieces: list[str], text: str, code: str, characters: bool) -> list[s
         blanks = ""
         for number, part in enumerate(_RUN.split(piece)):
             if number % 2:
-                first, *rest = part if characters or len(part) == 1 else _segmenter(code)(part)
+                first, *rest = list(part) if characters or len(part) == 1 else _segmenter(code)(part)
                 words += [blanks + first, *rest]
                 blanks = ""
             elif _PRINTED.search(part):
@@ -52,7 +52,7 @@ def _segmenter(code: str) -> Callable[[str], list[str]]:
         if code == "zh":
             import rjieba
 
-            return rjieba.cut  # type: ignore[no-any-return]
+            return rjieba.cut
         import fugashi
 
         tagger = fugashi.Tagger("-Owakati")

@@ -2,6 +2,7 @@
 
 import functools
 import unicodedata
+from collections.abc import Mapping
 
 import regex
 
@@ -13,9 +14,9 @@ NUMBER = "0"
 
 _NUMBER = regex.compile(NUMBER_PATTERN)
 _INVISIBLE = regex.compile(r"[\p{Cf}\u0640\u064b-\u0652]+")  # also tatweel and Arabic vowel marks
-_EVERY_LANGUAGE = {wide: wide - 0xFEE0 for wide in range(0xFF01, 0xFF5F)} | str.maketrans("’‘ʼ‐‑", "'''--")
+_EVERY_LANGUAGE = str.maketrans("’‘ʼ‐‑", "'''--") | {wide: wide - 0xFEE0 for wide in range(0xFF01, 0xFF5F)}
 _PERSIAN = str.maketrans("يىكۀةە", "ییکههه", "\u0654")
-_LETTERS = {
+_LETTERS: dict[str, Mapping[int, int | None]] = {
     "prs": _PERSIAN,
     "fa": _PERSIAN,
     # Pashto's five yehs carry grammar, so they stay apart.

@@ -1,4 +1,4 @@
-"""Minimum error rate training (Och 2003): exact line searches for the highest BLEU of the best alternatives."""
+"""Minimum error rate training (Och 2003): exact line searches for the best alternatives' BLEU."""
 
 import numpy as np
 

@@ -41,14 +41,14 @@ def minimise_risk(lists: Lists, weights: Array, tunable: Array, caution: float, 
         _expect(lists, (shrink * tried).astype(np.float32), chances, totals)
         value, slopes = _log_bleu(totals)
         _gradient(lists, chances, (slopes * sentences).astype(np.float32), gradient)
-        gradient = shrink * (gradient - (gradient @ tried) * spread * tried / size(tried) ** 2)
-        return caution / 2 * change @ change - sentences * value, caution * change - gradient * scale
+        slope = shrink * (gradient - (gradient @ tried) * spread * tried / size(tried) ** 2)
+        return float(caution / 2 * change @ change - sentences * value), caution * change - slope * scale
 
     found = minimize(
         loss, np.zeros(len(weights)), jac=True, method="L-BFGS-B", options={"maxfun": steps, "maxiter": steps}
     )
     tuned = weights + found.x * scale
-    return np.where(spread > 0, tuned * size(weights) / size(tuned), weights).astype(np.float32)  # type: ignore[no-any-return]
+    return np.where(spread > 0, tuned * size(weights) / size(tuned), weights).astype(np.float32)
 
 
 def _log_bleu(totals: Array) -> tuple[float, Array]:
