@@ -173,3 +173,10 @@ def test_a_bad_project_is_refused_at_once(client, registry, name, target, status
         == status
     )
     assert [path.name for path in registry.workspace.iterdir()] == ["DariLegal"]
+
+
+def test_persian_counts_as_dari_only_on_request(client):
+    files = {"files": ("terms.csv", "en,fa-IR\ncourt,دادگاه".encode())}
+    assert client.post(f"{API}/glossaries", files=files).status_code == 422
+    assert client.post(f"{API}/glossaries?persian=true", files=files).status_code == 200
+    assert client.get(f"{API}/glossary").json()[0]["targets"] == ["دادگاه"]

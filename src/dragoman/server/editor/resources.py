@@ -2,9 +2,9 @@
 
 import os
 from collections.abc import Iterable
-from typing import Literal
+from typing import Annotated, Literal
 
-from fastapi import APIRouter, Response, UploadFile
+from fastapi import APIRouter, Query, Response, UploadFile
 
 from dragoman.errors import InputError
 from dragoman.formats.glossaries import read_glossary, write_glossary
@@ -22,6 +22,8 @@ from dragoman.server.needs import Background, Editor, Projects, Reviewer, Served
 from dragoman.text.languages import language
 
 router = APIRouter(tags=["resources"])
+
+Persian = Annotated[bool, Query(description="Take Iranian Persian (fa-IR) as Dari.")]
 
 _THREADS = max(1, (os.cpu_count() or 1) - 1)  # one core stays free for drafts
 
@@ -42,7 +44,9 @@ def create_project(asked: schemas.NewProject, projects: Projects, jobs: Backgrou
 
 @router.post("/projects/{project}/memories", status_code=202)
 @limits.body_limit(UPLOAD_BYTES)
-def add_memories(project: Served, jobs: Background, caller: Reviewer, files: list[UploadFile]) -> Job:
+def add_memories(
+    project: Served, jobs: Background, caller: Reviewer, files: list[UploadFile], persian: Persian = False
+) -> Job:
     """Add bilingual files to the baseline, and retrain. The job's result is a list of notices.
 
     Line-aligned text comes as two files, source first.
@@ -51,7 +55,7 @@ def add_memories(project: Served, jobs: Background, caller: Reviewer, files: lis
 
     def work(progress: Progress) -> list[str]:
         with on_disk(given) as (paths, tidy):
-            reader = PairReader(paths, project.source, project.target)
+            reader = PairReader(paths, project.source, project.target, persian=persian)
             pairs = list(reader)
         return _train(project, pairs, [tidy(report) for report in reader.reports], progress)
 
@@ -96,14 +100,20 @@ def _train(project: Project, pairs: Iterable[Pair], notices: list[str], progress
 @router.post("/projects/{project}/glossaries")
 @limits.body_limit(UPLOAD_BYTES)
 def add_glossaries(
-    project: Served, caller: Editor, files: list[UploadFile], preferred: bool = False
+    project: Served,
+    caller: Editor,
+    files: list[UploadFile],
+    preferred: bool = False,
+    persian: Persian = False,
 ) -> list[str]:
     """Add glossary files, and return a report on each. A file replaces the last one of its name.
 
     Terms are mandatory, unless the file says otherwise or they are only `preferred`.
     """
     with on_disk(list(map(received, files))) as (paths, tidy):
-        read = {path.name: read_glossary(path, project.source, project.target) for path in paths}
+        read = {
+            path.name: read_glossary(path, project.source, project.target, persian=persian) for path in paths
+        }
     with project.store.writing():
         for name, (entries, report) in read.items():
             if not entries:

@@ -185,7 +185,7 @@ class Waiting(Shown):
 
 class Rendering(Shown):
     text: str
-    count: int
+    sentences: int
 
 
 class Candidate(Shown):

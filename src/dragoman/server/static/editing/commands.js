@@ -44,7 +44,8 @@ export function commandsFor(bench) {
     }
     if (receipt && (receipt.issues.length || OUTCOMES[receipt.standing])) {
       const outcome = OUTCOMES[receipt.standing] ?? "was learned, but check it. ";
-      const issues = receipt.issues.map((issue) => [issueText(issue), " "]);
+      const [first, ...others] = receipt.issues.toSorted((a, b) => b.holds - a.holds);
+      const issues = [first && issueText(first), others.length > 0 && ` And ${others.length} more.`];
       notify([`Segment ${segment.number} ${outcome}`, issues], { kind: "warning", action });
     } else if (receipt && work.segments.every(isDone)) {
       notify("Every segment is confirmed.", { action: { label: "Download", run: commands.download } });

@@ -1,6 +1,6 @@
 // The open segment's target cell: the field, the suggestion after it, the checks, and any conflict.
 
-import { button, fill, h, isolated } from "../common/dom.js";
+import { button, debounce, fill, h, isolated } from "../common/dom.js";
 import { Field } from "../common/field.js";
 import { escape, render, tagsOf } from "../common/markup.js";
 import { Checks } from "./checks.js";
@@ -13,6 +13,7 @@ export class Editor {
   #conflict = h("div.conflict", { ...PAGE, role: "alert" });
   #shownConflict;
   #known = ""; // the segment's text when it was last shown or typed
+  #shrink = debounce(() => (this.line.style.minHeight = ""), 1500);
   #escaped = false;
   #clicked = {}; // a place in the suggestion, and the text that it was in
 
@@ -94,6 +95,7 @@ export class Editor {
   #typed() {
     this.#escaped = false;
     this.line.style.minHeight = `${this.line.offsetHeight}px`; // so that the rows below do not jump about
+    this.#shrink();
     this.#known = this.field.value;
     this.work.type(this.segment, this.field.value);
     this.suggestion.follow();

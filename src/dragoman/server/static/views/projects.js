@@ -25,8 +25,9 @@ export function showProjects({ view }, projects) {
 }
 
 function newProject() {
-  const name = h("input", { required: true, maxlength: 60, dir: "auto", placeholder: "DariHealth" });
-  const language = (value) => h("input", { required: true, list: "languages", placeholder: value });
+  const name = h("input", { required: true, maxlength: 60, dir: "auto", placeholder: "such as DariHealth" });
+  const language = (value) =>
+    h("input", { required: true, list: "languages", placeholder: `such as ${value}` });
   const [source, target] = ["English", "Dari"].map(language);
   const progress = h("div");
 

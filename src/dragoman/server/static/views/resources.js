@@ -38,7 +38,11 @@ function card(title, about, fields, label, action) {
 export async function resourcesTab(project, { recount, follow }) {
   const { api, source, target } = project;
   const [memories, originals, translations, glossaries, dictionaries] = Array.from({ length: 5 }, files);
-  const preferred = h("input", { type: "checkbox" });
+  const [preferred, persianPairs, persianTerms] = Array.from({ length: 3 }, () =>
+    h("input", { type: "checkbox" }),
+  );
+  const persian = (box) =>
+    [source.code, target.code].includes("prs") && h("label.option", box, "Take Iranian Persian as Dari");
   const installed = h("span");
   const listDictionaries = async () => {
     const names = await api.get("/dictionaries");
@@ -61,9 +65,12 @@ export async function resourcesTab(project, { recount, follow }) {
       card(
         "Translation memories",
         `TMX, XLIFF, PO, a sheet or Word table with both languages, or line-aligned text as NAME.${source.code} and NAME.${target.code}.`,
-        labelled("Memory files", memories),
+        [labelled("Memory files", memories), persian(persianPairs)],
         "Add and train",
-        async () => follow(await api.upload("/memories", { files: inOrder(memories) })),
+        async () =>
+          follow(
+            await api.upload(url`/memories?persian=${persianPairs.checked}`, { files: inOrder(memories) }),
+          ),
       ),
       card(
         "Old documents and their translations",
@@ -85,12 +92,19 @@ export async function resourcesTab(project, { recount, follow }) {
     card(
       "Glossaries",
       "Excel, CSV, TBX or OmegaT's text. Every draft uses their terms at once.",
-      [labelled("Glossary files", glossaries), h("label.option", preferred, "Only preferred, not mandatory")],
+      [
+        labelled("Glossary files", glossaries),
+        h("label.option", preferred, "Only preferred"),
+        persian(persianTerms),
+      ],
       "Add the terms",
       async () => {
-        const reports = await api.upload(url`/glossaries?preferred=${preferred.checked}`, {
-          files: glossaries.files,
-        });
+        const reports = await api.upload(
+          url`/glossaries?preferred=${preferred.checked}&persian=${persianTerms.checked}`,
+          {
+            files: glossaries.files,
+          },
+        );
         await recount();
         return reports;
       },

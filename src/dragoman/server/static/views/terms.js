@@ -125,8 +125,8 @@ async function candidatesCard(project, documents, reloadGlossary) {
     };
     const accept = () => api.post("/glossary", [{ source: term.source, targets: formsOf(forms.value) }]);
     const reject = () => api.post("/candidates/reject", { text: term.source });
-    const seen = term.translations.map(({ text, count }) =>
-      button([target.inline(text), ` ×${count}`], () => (forms.value = text), { kind: "chip" }),
+    const seen = term.translations.map(({ text, sentences }) =>
+      button([target.inline(text), ` ×${sentences}`], () => (forms.value = text), { kind: "chip" }),
     );
     const example = escape(term.example);
     const element = h(
