@@ -16,6 +16,8 @@ def test_tab_takes_a_word_and_enter_the_rest(user):
     first = user.suggestion.text_content().split()[0]
     user.press("Tab")
     assert user.field.text_content() == f"{first} "
+    user.type("،")
+    assert user.field.text_content() == f"{first}،"
 
     user.press("Control+a")
     user.type("امروز داک")

@@ -9,11 +9,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from dragoman.errors import InputError
+from dragoman.formats.hunspell import Hunspell
 from dragoman.formats.inputs import reading
 from dragoman.formats.output import replacing
 from dragoman.formats.stardict import StarDict
 from dragoman.project.glossary import occurrences, term_key
-from dragoman.project.spelling import FOLDER, read_hunspell
+from dragoman.project.spelling import FOLDER
 from dragoman.text.languages import Language
 from dragoman.text.tokens import tokenize
 
@@ -86,7 +87,7 @@ def install(project: "Project", paths: Sequence[Path]) -> list[str]:
         if head.suffix == ".ifo":
             names.append(StarDict(head).name)
         else:
-            read_hunspell(head)
+            Hunspell(head)
             names.append(head.stem)
     project.store.require_writable()
     folder = project.folder / FOLDER

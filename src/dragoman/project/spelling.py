@@ -5,10 +5,11 @@ import logging
 import threading
 from collections import Counter
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from dragoman.engine.drafts import Span
 from dragoman.errors import InputError
+from dragoman.formats.hunspell import Hunspell
 from dragoman.project.edits import Edits
 from dragoman.project.glossary import Glossary
 from dragoman.project.store import Store
@@ -17,9 +18,6 @@ from dragoman.text import cjk
 from dragoman.text.keys import keeps_case, normalise
 from dragoman.text.languages import Language, find_language
 from dragoman.text.tokens import read_piece, split, tokenize
-
-if TYPE_CHECKING:
-    from spylls.hunspell import Dictionary
 
 FOLDER = "dictionaries"  # in a project's
 
@@ -78,7 +76,7 @@ class Speller:
                 and word not in passed
                 and self._counts[word] <= own_words[word]
                 and not any(
-                    dictionary.lookup(form)
+                    dictionary.knows(form)
                     for dictionary in dictionaries
                     for form in {token.text, normalise(token.text, language)}
                 )
@@ -92,13 +90,15 @@ class Speller:
         key = self._key(word)
         with self._lock:
             self._catch_up()
-            counts = self._counts
-            known = [known for known, count in counts.items() if count > 0]
-            known += [stem.stem for dictionary in self._dictionaries() for stem in dictionary.dic.words]
-            near = process.extract(
-                key, known, scorer=OSA.distance, score_cutoff=1 + (len(key) > 4), limit=None
-            )
-            near.sort(key=lambda found: (found[1], -counts[found[0]]))
+            counts = +self._counts
+            lists = [list(counts), *(dictionary.stems for dictionary in self._dictionaries())]
+        slips = 1 + (len(key) > 4)
+        near = [
+            found
+            for known in lists
+            for found in process.extract(key, known, scorer=OSA.distance, score_cutoff=slips, limit=None)
+        ]
+        near.sort(key=lambda found: (found[1], -counts[found[0]]))
         words = dict.fromkeys(found for found, distance, _ in near if distance)
         return [found.capitalize() if word.istitle() else found for found in words][:_SUGGESTIONS]
 
@@ -138,27 +138,16 @@ class Speller:
     def _key(self, word: str) -> str:
         return normalise(word, self._language).lower()
 
-    def _dictionaries(self) -> list["Dictionary"]:
+    def _dictionaries(self) -> list[Hunspell]:
         """Those in the project's folder, whatever their names, or else the system's for its language."""
         paths = sorted((self._store.folder / FOLDER).rglob("*.aff")) or _system_files(self._language)
         return list(filter(None, (_loaded(path, path.stat().st_mtime_ns) for path in paths)))
 
 
-def read_hunspell(affixes: Path) -> "Dictionary":
-    from spylls.hunspell import Dictionary
-
-    if not affixes.with_suffix(".dic").is_file():
-        raise InputError(f"{affixes} needs {affixes.stem}.dic beside it.")
-    try:
-        return Dictionary.from_files(str(affixes.with_suffix("")))
-    except Exception as error:  # spylls has no errors of its own
-        raise InputError(f"{affixes} cannot be read as a Hunspell dictionary.") from error
-
-
 @functools.lru_cache(maxsize=8)
-def _loaded(path: Path, changed: int) -> "Dictionary | None":
+def _loaded(path: Path, changed: int) -> Hunspell | None:
     try:
-        return read_hunspell(path)
+        return Hunspell(path)
     except InputError as fault:
         logging.getLogger("dragoman").warning("%s", fault)
         return None

@@ -13,6 +13,7 @@ let leaving = new AbortController();
 async function route() {
   leaving.abort();
   leaving = new AbortController();
+  document.querySelector("dialog")?.close();
   const trail = h("nav.trail", { "aria-label": "Where you are" }, link([], h("span.brand", "dragoman")));
   const tools = h("div.tools");
   const view = h("main#view");

@@ -29,6 +29,9 @@ export class Editor {
     this.suggestion.element.id = "suggestion";
     this.field.element.setAttribute("aria-describedby", "suggestion");
     this.field.element.addEventListener("keydown", (event) => this.#key(event));
+    this.field.element.addEventListener("beforeinput", (event) => {
+      if (event.inputType === "insertText" && this.suggestion.punctuate(event.data)) event.preventDefault();
+    });
     this.checks = new Checks(project, this.field, this.suggestion);
     this.line = h(
       "div.line",

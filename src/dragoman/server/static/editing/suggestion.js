@@ -5,7 +5,9 @@ import { fill, h } from "../common/dom.js";
 import { carry, highlight, offsetOf, render } from "../common/markup.js";
 import { placePhrases } from "./drafts.js";
 
-const WORD = /^\s*\S*\s*/;
+// A word or one other sign, with the tags around it and a space after it.
+const WORD = /^\s*(?:<\/?[a-z]+\d+\/?>)*(?:[\p{L}\p{M}\p{N}\p{Cf}]+|\S)?(?:<\/[a-z]+\d+>)* ?/iu;
+const CLOSING = /^[.,;:!?)،؛؟]$/;
 const UNSPACED = /^(?:<[^<>]+>)*(?=[\p{sc=Han}\p{sc=Hira}\p{sc=Kana}])/u;
 
 export class Suggestion {
@@ -17,6 +19,7 @@ export class Suggestion {
   #settled = true; // the rest follows from the typing, and may be taken
   #wanted = false;
   #asking = false;
+  #spaced = false; // the typing ends in a space that was taken, not typed
 
   constructor(project, field, onchange) {
     Object.assign(this, { project, field, onchange });
@@ -24,6 +27,7 @@ export class Suggestion {
 
   open(segment) {
     this.segment = segment;
+    this.#spaced = false;
     this.phrases = [];
     this.#offer = { text: "", phrases: [] };
     this.dismiss();
@@ -40,13 +44,14 @@ export class Suggestion {
 
   /** The typing has changed. */
   follow() {
+    this.#spaced = false;
     const typed = this.field.value;
     if (!typed && this.segment.draft) return this.#adopt(this.segment.draft);
     if (!this.field.atEnd && !this.rest) return this.dismiss();
     if (this.#offer.text.startsWith(typed)) {
       this.#adopt(this.#offer);
-      // The engine chooses the very next word with more care than the rest, so each new word asks again.
-      if (!this.rest || !typed.endsWith(" ")) return;
+      // The engine takes most care over the very next word, and doubts one that is typed past. So ask again.
+      if (!this.rest || this.#offer.phrases[0]?.origin === "memory") return;
     } else {
       // Until the answer comes, the later words stay where they are, so that the line does not flicker.
       this.#settled = false;
@@ -135,7 +140,17 @@ export class Suggestion {
 
   #take(markup) {
     const end = this.field.value.length;
-    if (markup && this.#settled) this.field.replace({ start: end, end }, markup);
+    if (!markup || !this.#settled) return;
+    this.field.replace({ start: end, end }, markup);
+    this.#spaced = markup.endsWith(" ");
+  }
+
+  /** Punctuation takes the place of the space that came with the last word. Returns whether it did. */
+  punctuate(sign) {
+    const end = this.field.value.length;
+    if (!(this.#spaced && this.field.atEnd && CLOSING.test(sign))) return false;
+    this.field.replace({ start: end - 1, end }, sign);
+    return true;
   }
 
   /** The offset of a place in the suggestion, counted from the start of the typing. */

@@ -1,0 +1,55 @@
+"""Hunspell dictionaries: NAME.aff and NAME.dic, checked by spylls."""
+
+import re
+from pathlib import Path
+from typing import Any
+
+from dragoman.errors import InputError
+
+_STEM = re.compile(r"[^/\\\s]*")  # or its first part: a key need only bring an entry's line to hand
+
+
+class Hunspell:
+    """Parses only the entries that are asked for. Parsing all of Persian's takes spylls 3 s and 300 MB."""
+
+    def __init__(self, affixes: Path) -> None:
+        from spylls.hunspell.algo.lookup import Lookup
+        from spylls.hunspell.readers import FileReader, read_aff
+
+        words = affixes.with_suffix(".dic")
+        if not words.is_file():
+            raise InputError(f"{affixes} needs {words.name} beside it.")
+        try:
+            self._rules, self._context = read_aff(FileReader(str(affixes)))
+            lines = words.read_text(self._context.encoding, "surrogateescape").split("\n")[
+                1:
+            ]  # after the count
+            self._lookup = Lookup(self._rules, self)
+        except Exception as error:  # spylls has no errors of its own
+            raise InputError(f"{affixes} cannot be read as a Hunspell dictionary.") from error
+        self._lines: dict[str, str] = {}
+        for line in filter(None, map(str.strip, lines)):
+            key = self._key(line)
+            self._lines[key] = f"{self._lines[key]}\n{line}" if key in self._lines else line
+        self.stems = list(self._lines)  # in lower case
+
+    def knows(self, word: str) -> bool:
+        return bool(self._lookup(word))
+
+    def _key(self, text: str) -> str:
+        ignored = self._context.ignore
+        return _STEM.match(text.translate(ignored.tr) if ignored else text)[0].lower()  # type: ignore[index]
+
+    # These two are all that spylls's look-up asks of a word list.
+
+    def homonyms(self, stem: str, *, ignorecase: bool = False) -> list[object]:
+        return list(self._entries(stem).homonyms(stem, ignorecase=ignorecase))
+
+    def has_flag(self, stem: str, flag: str, *, for_all: bool = False) -> bool:
+        return bool(self._entries(stem).has_flag(stem, flag, for_all=for_all))
+
+    def _entries(self, stem: str) -> Any:
+        from spylls.hunspell.readers import read_dic
+
+        lines = self._lines.get(self._key(stem), "").splitlines()
+        return read_dic(enumerate(lines, 2), aff=self._rules, context=self._context)

@@ -1,0 +1,34 @@
+import random
+from pathlib import Path
+
+import pytest
+import spylls.hunspell
+
+from dragoman import sample
+from dragoman.errors import InputError
+from dragoman.formats.hunspell import Hunspell
+
+
+def test_it_agrees_with_spylls_reading_the_whole_dictionary():
+    affixes = Path(spylls.hunspell.__file__).parent / "data/en/en_US.aff"  # which comes with spylls
+    ours, whole = Hunspell(affixes), spylls.hunspell.Dictionary.from_files(str(affixes.with_suffix("")))
+    stems = [word.stem for word in random.Random(1).sample(whole.dic.words, 300)]
+    words = {*stems, *" ".join(source for source, _ in sample.pairs("baseline")).split(), "McDonald", "21st"}
+    forms = {form for word in words for form in (word, word.upper(), word.lower(), f"{word}s", f"re{word}")}
+    known = {form for form in forms if whole.lookup(form)}
+    assert set(filter(ours.knows, forms)) == known
+    assert 500 < len(known) < len(forms) - 500
+
+
+def test_encodings_line_ends_and_ignored_letters(tmp_path):
+    (tmp_path / "it.aff").write_bytes(b"SET ISO8859-1\r\nIGNORE ~\r\n")
+    (tmp_path / "it.dic").write_bytes("3\r\nperché\r\nca~sa po:noun\r\n\r\nkm\\/h\r\n".encode("latin-1"))
+    book = Hunspell(tmp_path / "it.aff")
+    assert list(map(book.knows, ["perché", "Casa", "km/h", "perche", "km"])) == [True] * 3 + [False] * 2
+
+
+def test_an_unknown_encoding_is_explained(tmp_path):
+    (tmp_path / "x.aff").write_text("SET none\n")
+    (tmp_path / "x.dic").write_text("0\n")
+    with pytest.raises(InputError, match="cannot be read as a Hunspell"):
+        Hunspell(tmp_path / "x.aff")
