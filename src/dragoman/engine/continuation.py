@@ -78,6 +78,7 @@ class Continuation:
     def _done(self) -> Array:
         sentence = self.part.sentence
         done: Array = self.open < 0.5
+        done[self.typed["anchor"][self.typed["anchor"] >= 0]] = True
         # Little words that were passed over, such as "the", needed no translation.
         is_minor = (sentence.words["flags"] & inputs.CONTENT == 0) & (sentence.words["word"] != NUMBER_WORD)
         for n in range(min(len(done) - 1, int(self.position.argmax())) - 1, -1, -1):
