@@ -58,6 +58,7 @@ def test_the_table_holds_the_counts_of_the_instances():
     recipe, languages = Recipe(), (language("en"), language("prs"))
     corpus, _ = align_corpus(sample.pairs("baseline"), *languages, recipe)
     base = build(corpus, *languages, recipe)
+    corpus = corpus.summed()
     text = bitext(corpus.source, corpus.target, corpus.links, base.source_ids.get, base.target_ids.get)
     found = np.concatenate([instances(text, n, recipe.phrase_length) for n in range(text.source.rows)])
 

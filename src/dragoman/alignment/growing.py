@@ -16,8 +16,8 @@ class Thresholds(NamedTuple):
     alone: float  # the mean, where neither word has a link
 
 
-# Phrases gain from more links than a person would draw: an unlinked word is too easily dropped.
-FOR_PHRASES = Thresholds(0.25, 0.2, 0.1)
+# With little data, phrases gain from more links than a person would draw: unlinked words get dropped.
+GENEROUS = Thresholds(0.25, 0.2, 0.1)
 PRECISE = Thresholds(0.3, 0.5, 0.3)
 
 

@@ -27,7 +27,7 @@ def align_tokenised(
     too_long = lengths.max(axis=0) > LONGEST
     rows = np.flatnonzero((lengths.min(axis=0) > 0) & ~too_long)
     f, e = (side._replace(tokens=side.tokens.take(rows)) for side in (f, e))
-    links = train_aligner(f, e, jobs, progress, PRECISE)[1]
+    _, (links,) = train_aligner(f, e, [PRECISE], jobs, progress)
 
     distinct, numbers = np.unique(links.values, return_inverse=True)
     written = np.array([f"{link >> 16}-{link & 0xFFFF}" for link in distinct.tolist()], object)[

@@ -3,11 +3,12 @@
 Links are `source index << 16 | target index`, sorted, one row a sentence pair.
 """
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from dragoman.alignment.growing import FOR_PHRASES, MOST_LINKS, Thresholds, choose_links
+from dragoman.alignment.growing import GENEROUS, MOST_LINKS, Thresholds, choose_links
 from dragoman.alignment.hmm import FARTHEST, NULL, NULL_SCALE, Scratch, emissions, posteriors
 from dragoman.alignment.lexicon import LINKED, SOURCE, STEM, TARGET, Lexicon, count_link, count_tokens, single
 from dragoman.kernels.jit import f32, hot, inline
@@ -46,14 +47,14 @@ def _gentle_jumps(decay: float) -> Array:
 
 
 def train_aligner(
-    source: Side, target: Side, jobs: int = 1, progress: Progress = silent, least: Thresholds = FOR_PHRASES
-) -> tuple[Aligner, Ragged]:
-    """Train on pairs with no empty side, and return their links too."""
+    source: Side, target: Side, cuts: Sequence[Thresholds], jobs: int = 1, progress: Progress = silent
+) -> tuple[Array, list[Ragged]]:
+    """Train on pairs with no empty side. Returns the jump weights, and the pairs' links at each cut."""
     cells = np.cumsum(source.tokens.lengths * target.tokens.lengths)
-    cuts = np.flatnonzero(np.diff(cells // _BLOCK_CELLS, prepend=-1))
+    firsts = np.flatnonzero(np.diff(cells // _BLOCK_CELLS, prepend=-1))
     blocks = [
         tuple(side.tokens.starts[first : last + 1] for side in (source, target))
-        for first, last in zip(cuts, [*cuts[1:], len(cells)], strict=False)
+        for first, last in zip(firsts, [*firsts[1:], len(cells)], strict=False)
     ]
 
     def signs(number: int) -> tuple[Array, Array, Array, Array]:
@@ -85,10 +86,11 @@ def train_aligner(
         block = signs(number)
         pairs, room = len(block[1]) - 1, MOST_LINKS * (len(block[0]) + len(block[2]))
         fresh = Beliefs(np.empty(room, np.int32), np.zeros(pairs + 1, np.int64), np.empty(room, np.float32))
-        chosen = Ragged(np.empty(room, np.int32), np.zeros(pairs + 1, np.int64))
+        least = np.array(cuts if turn == _ROUNDS - 1 else [], float).reshape(-1, 3)
+        chosen = Ragged(np.empty(room * len(least), np.int32), np.zeros(pairs * len(least) + 1, np.int64))
         jumps = np.zeros_like(aligner.jumps)
         scratch = Scratch.for_length(int(max(np.diff(block[1]).max(), np.diff(block[3]).max())))
-        _expect(aligner, *block, beliefs[number], fresh, chosen, turn == _ROUNDS - 1, least, jumps, scratch)
+        _expect(aligner, *block, beliefs[number], fresh, chosen, least, jumps, scratch)
         used = fresh.starts[-1]
         fresh = Beliefs(fresh.links[:used].copy(), fresh.starts, fresh.mass[:used].copy())
         return fresh, Ragged(chosen.values[: chosen.starts[-1]].copy(), chosen.starts), jumps
@@ -101,22 +103,23 @@ def train_aligner(
             beliefs[number] = fresh
             links.append(chosen)
             jumps += block_jumps
-            table = table_with_room(table, keys + 6 * len(fresh.links))
-            keys += _count_beliefs(table, *signs(number), fresh)
+            if turn < _ROUNDS - 1:
+                table = table_with_room(table, keys + 6 * len(fresh.links))
+                keys += _count_beliefs(table, *signs(number), fresh)
         jumps[:, [0, -1]] = jumps[:, [1, -2]]
         jumps = jumps / jumps.sum(axis=1, keepdims=True)
         jumps = 0.95 * jumps + 0.0025
         aligner = Aligner(Lexicon.of(table), jumps.astype(np.float32) if turn > 0 else aligner.jumps)
-    if not blocks:
-        aligner = Aligner(aligner.lexicon, _gentle_jumps(0.6) + f32(0.02))
-    return aligner, Ragged.joined(links)
+    found = Ragged.joined(links)
+    by_cut = [found.take(np.arange(cut, found.rows, len(cuts))) for cut in range(len(cuts))]
+    return aligner.jumps if blocks else _gentle_jumps(0.6) + f32(0.02), by_cut
 
 
 def align_pair(aligner: Aligner, source: Array, target: Array) -> tuple[Array, Array]:
     """The links of a new pair, given its signs, and the probability of every link."""
     scratch = Scratch.for_length(max(len(source), len(target)))
     links = np.empty(MOST_LINKS * (len(source) + len(target)), np.int32)
-    links = links[: _align_new(aligner, source, target, FOR_PHRASES, links, scratch)]
+    links = links[: _align_new(aligner, source, target, GENEROUS, links, scratch)]
     sources, targets = slice(len(source)), slice(len(target))
     return links, (scratch.links[SOURCE, sources, targets] + scratch.links[TARGET, targets, sources].T) / 2
 
@@ -196,8 +199,7 @@ def _expect(
     old: Beliefs,
     new: Beliefs,
     chosen: Ragged,
-    choosing: bool,
-    least: Thresholds,
+    cuts: Array,
     jumps: Array,
     room: Scratch,
 ) -> None:
@@ -224,9 +226,10 @@ def _expect(
         new.starts[n + 1] = used
         _count_jumps(SOURCE, len(f), len(e), jumps, room)
         _count_jumps(TARGET, len(e), len(f), jumps, room)
-        if choosing:
-            start = chosen.starts[n]
-            chosen.starts[n + 1] = start + choose_links(len(f), len(e), least, chosen.values[start:], room)
+        for cut in range(len(cuts)):
+            least, row = Thresholds(cuts[cut, 0], cuts[cut, 1], cuts[cut, 2]), n * len(cuts) + cut
+            start = chosen.starts[row]
+            chosen.starts[row + 1] = start + choose_links(len(f), len(e), least, chosen.values[start:], room)
 
 
 @inline

@@ -8,6 +8,7 @@ from typing import NamedTuple, cast
 
 import numpy as np
 
+from dragoman.alignment.growing import GENEROUS, PRECISE
 from dragoman.alignment.ibm import training as ibm
 from dragoman.alignment.linking import link
 from dragoman.alignment.symmetrise import Heuristic
@@ -21,6 +22,7 @@ from dragoman.kernels.threads import in_order
 from dragoman.progress import Progress, silent
 from dragoman.text.languages import Language
 
+_PLENTY = 1_500_000  # source words, past which one precise alignment is enough
 _FOR_JUMPS = 5000  # pairs
 
 
@@ -95,10 +97,14 @@ def align_corpus(
 def _align(f: Text, e: Text, recipe: Recipe, jobs: int, progress: Progress) -> tuple[list[Ragged], Array]:
     others = [name for name in recipe.aligners if name != "agreement"]
     if "agreement" in recipe.aligners:
-        aligner, agreed = train_aligner(f.side, e.side, jobs, progress)
+        # Which cut suits a corpus depends on the corpus, and their sum does as well as the better one.
+        is_summed = not others and len(f.sentences.values) < _PLENTY
+        jumps, agreed = train_aligner(
+            f.side, e.side, [GENEROUS, PRECISE] if is_summed else [PRECISE], jobs, progress
+        )
     else:
         few = np.arange(0, f.sentences.rows, f.sentences.rows // _FOR_JUMPS + 1)
-        aligner, agreed = train_aligner(f.take(few).side, e.take(few).side, jobs)
+        jumps, agreed = train_aligner(f.take(few).side, e.take(few).side, [PRECISE], jobs)
 
     def run(name: str) -> Ragged:
         words = _words(f), _words(e)
@@ -109,9 +115,9 @@ def _align(f: Text, e: Text, recipe: Recipe, jobs: int, progress: Progress) -> t
     links, results = {"agreement": agreed}, in_order(run, others, jobs)
     for done, name in enumerate(others):
         progress("Aligning words by the recipe", done, len(others))
-        links[name] = next(results)
+        links[name] = [next(results)]
         progress("Aligning words by the recipe", done + 1, len(others))
-    return [links[name] for name in recipe.aligners], aligner.jumps
+    return [each for name in recipe.aligners for each in links[name]], jumps
 
 
 def _words(text: Text) -> Ragged:

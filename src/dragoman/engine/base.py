@@ -17,9 +17,9 @@ from dragoman.kernels.ragged import Array
 from dragoman.kernels.storage import load_tree, save_tree
 from dragoman.lm import kneser_ney
 from dragoman.lm.kneser_ney import LanguageModel
+from dragoman.lm.transliteration import Transliterator
 from dragoman.phrases import extraction, table
 from dragoman.phrases.table import PhraseTable
-from dragoman.phrases.transliteration import Transliterator
 from dragoman.text.languages import Language, language
 
 # Of compiled files and of lessons. Raise it when tokens, features or arrays change their meaning.

@@ -20,11 +20,11 @@ from dragoman.kernels.ragged import Array, Ragged
 from dragoman.kernels.tables import COUNT, new_table
 from dragoman.kernels.threads import in_order
 from dragoman.lm.kneser_ney import LanguageModel
+from dragoman.lm.transliteration import Transliterator
 from dragoman.phrases.classes import train_class_pairs
 from dragoman.phrases.extraction import Bitext
 from dragoman.phrases.order import train_order
 from dragoman.phrases.table import PhraseTable
-from dragoman.phrases.transliteration import Transliterator
 from dragoman.progress import Progress, silent
 from dragoman.search import features
 from dragoman.search.inputs import Words, fill_streams

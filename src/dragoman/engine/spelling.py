@@ -3,8 +3,8 @@
 import numpy as np
 
 from dragoman.engine.vocabulary import Vocabulary, WordList
+from dragoman.lm.transliteration import Transliterator
 from dragoman.phrases.extraction import SAME_AS_ANCHOR, Bitext
-from dragoman.phrases.transliteration import Transliterator
 
 _RARE = 30  # commoner words are translated, not spelled
 _GUESSES = 2

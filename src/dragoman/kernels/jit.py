@@ -36,7 +36,7 @@ _log = logging.getLogger("dragoman")
 def _digest(path: Path) -> str:
     """A digest of a module and of the modules that it imports from, whose code Numba inlines."""
     source = path.read_bytes()
-    digest = hashlib.sha256(source)
+    digest = hashlib.sha256(f"{path.parent.name}/{path.name}".encode() + source)
     for module, name in _IMPORT.findall(source):
         stem = _ROOT.joinpath(*module.decode().split("."))
         for imported in (stem.with_suffix(".py"), stem / f"{name.decode()}.py"):

@@ -16,7 +16,7 @@ _ADDRESS = r"(?:https?://|www\.)[^\s<>\"]*[\w/]|[a-zA-Z][a-zA-Z0-9._]{0,63}@[a-z
 _CODE = r"[A-Za-z]++[0-9][A-Za-z0-9]*"  # H1N1, B12
 _ELISION = r"\p{L}{1,8}['’](?=\p{L})"  # l'acqua
 _CLITIC = r"['’](?i:s|t|m|d|re|ve|ll)\b"  # can't
-_SYMBOL = r"\.{2,}|[^\s\p{Cf}\p{Cc}]\p{M}*"
+_SYMBOL = r"\.{2,}|[^\s\p{Cf}\p{Cc}](?:\p{M}|\p{Emoji_Modifier}|\u200d\p{So})*"
 _LEADING_BLANKS = regex.compile(f"{_BLANK}*")
 _SPACE = regex.compile(r"[\s\p{Cc}]")
 

@@ -1,6 +1,6 @@
 import random
 
-from dragoman.phrases.transliteration import Transliterator
+from dragoman.lm.transliteration import Transliterator
 
 LETTERS = dict(zip("bdklmnrstao", "бдклмнрстао", strict=True)) | {"x": "кс", "h": ""}
 
