@@ -22,6 +22,7 @@ PAPER = Recipe(
     beam=30,
     window=10,
     consensus=False,
+    transcripts=10,
     tuner="mert",
     tuning_rounds=2,
 )

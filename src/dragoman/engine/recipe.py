@@ -71,7 +71,7 @@ class Recipe:
     # Second pass
     rescoring: tuple[str, ...] = ()
     nbest: int = 100
-    transcripts: int = 10  # of an utterance
+    transcripts: int = 40  # of an utterance
     # Tuning
     tuner: str = "risk"
     tuning_rounds: int = 3

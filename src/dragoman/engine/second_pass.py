@@ -7,7 +7,6 @@ from contextlib import AbstractContextManager
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import softmax
 
 from dragoman.engine.base import Base
 from dragoman.engine.extras import SPEECH, TEXT
@@ -27,8 +26,10 @@ from dragoman.tuning.lists import Lists, Scored
 from dragoman.tuning.mert import mert
 from dragoman.tuning.risk import minimise_risk
 
-_CAUTION, _STEPS = 4.0, 40
-_FULL_LISTS = 3  # An utterance's transcripts share this many lists' worth of translations.
+_CAUTION, _STEPS = 10.0, 25
+_FULL_LISTS = 6  # An utterance's transcripts share this many lists' worth of translations.
+# A recogniser is too sure of itself. For the consensus, each transcript's probability is raised to this.
+_FLATTENING = 0.4
 
 
 class Listed(NamedTuple):
@@ -79,11 +80,14 @@ def _weights(base: Base, weights: Array, kind: int) -> Array:
 def choose(lists: Sequence[Listed], base: Base, weights: Array, kind: int) -> tuple[int, int]:
     """Merge the lists, and return the list and row of the best translation. `weights` are the search's."""
     weights = _weights(base, weights, kind)
-    scores = np.concatenate([listed.features @ weights + listed.bias for listed in lists])
+    scores = [listed.features @ weights + listed.bias for listed in lists]
     if base.recipe.consensus:
-        best = consensus(Ragged.joined(listed.texts for listed in lists), softmax(scores).astype(np.float32))
+        flattened = [each + (_FLATTENING - 1) * np.logaddexp.reduce(each) for each in scores]
+        logs = np.concatenate(flattened, dtype=np.float32)
+        shares = np.exp(logs - np.logaddexp.reduce(logs))
+        best = consensus(Ragged.joined(listed.texts for listed in lists), shares)
     else:
-        best = int(scores.argmax())
+        best = int(np.concatenate(scores).argmax())
     firsts = np.cumsum([0, *(len(listed.bias) for listed in lists)])
     number = int(np.searchsorted(firsts, best, side="right")) - 1
     return number, best - int(firsts[number])

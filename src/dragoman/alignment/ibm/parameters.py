@@ -8,7 +8,6 @@ from math import prod
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import gammaln
 
 from dragoman.kernels.ragged import Array
 
@@ -56,10 +55,11 @@ class Parameters:
         *starts, end = np.cumsum([0, *map(prod, self._shapes.values())]).tolist()
         self.layout = Layout(size, classes, *starts)
         self.logs, self.counts = np.zeros(end), np.zeros(end)
-        self.table("orders")[:] = gammaln(np.arange(FERTILITIES) + 1)
+        factorials = np.log(np.arange(size + FERTILITIES).clip(1)).cumsum()  # as logs
+        self.table("orders")[:] = factorials[:FERTILITIES]
         length, spurious = np.ogrid[:size, :size]
         plain = np.maximum(length - 2 * spurious, 0)
-        ways = gammaln(plain + spurious + 1) - gammaln(plain + 1) - gammaln(spurious + 1)
+        ways = factorials[plain + spurious] - factorials[plain] - factorials[spurious]
         binomial = ways + spurious * np.log(SPURIOUS) + plain * np.log1p(-SPURIOUS)
         self.table("spurious")[:] = binomial + IMPOSSIBLE * np.maximum(2 * spurious - length, 0)
 
