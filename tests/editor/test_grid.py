@@ -22,6 +22,7 @@ def test_tab_takes_a_word_and_enter_the_rest(user):
     user.press("Control+a")
     user.type("امروز داک")
     expect(user.suggestion).to_have_text(re.compile("^تر "))
+    expect(user.panel("Why this draft").locator(".phrase")).to_contain_text("داکتر")
     user.press("Tab")
     assert user.field.text_content() == "امروز داکتر "
     user.type("زرغونه ")  # a word that the project has never seen

@@ -5,19 +5,24 @@ import { locate } from "../common/markup.js";
 import { stateOf } from "./work.js";
 
 const BATCH = 4; // so few that a confirmation or a scroll never waits long behind them
+const HALF_WORD = /(?:(?![\p{sc=Han}\p{sc=Hira}\p{sc=Kana}])[\p{L}\p{M}\p{Cf}])*$/u;
 
 /** The server's phrases, each with its place in the markup and the kind of mark that it needs, if any. */
 export function placePhrases(markup, phrases) {
   const place = locate(markup);
+  const typedUpTo = phrases.findLast(({ origin }) => origin === "typed")?.span[1];
   return phrases
     .filter(({ origin, text }) => origin !== "typed" && text)
     .map((phrase) => {
       const unknown = ["unknown", "transliterated"].includes(phrase.origin);
-      return {
-        ...phrase,
-        ...place(phrase.span),
-        kind: unknown ? "unknown" : phrase.doubtful ? "doubtful" : null,
-      };
+      const kind = unknown ? "unknown" : phrase.doubtful ? "doubtful" : null;
+      const { start, end } = place(phrase.span);
+      // A completion's first phrase starts where the typing ended, which may be inside its first word.
+      const typed =
+        phrase.span[0] === typedUpTo && /^[\p{L}\p{M}\p{Cf}]/u.test(phrase.text)
+          ? markup.slice(0, start).match(HALF_WORD)[0]
+          : "";
+      return { ...phrase, text: typed + phrase.text, start: start - typed.length, end, kind };
     });
 }
 
