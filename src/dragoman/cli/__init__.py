@@ -1,6 +1,9 @@
 """The dragoman command. Its modules import the library inside each command, so that --help is quick."""
 
+import atexit
+import gc
 import io
+import os
 import sys
 
 from dragoman.cli import console
@@ -8,6 +11,11 @@ from dragoman.errors import DragomanError
 
 
 def main() -> None:
+    # Our matrices are small, and idle BLAS threads spin. Imports make many objects and no garbage.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
+
     from dragoman.cli.app import app
 
     # Windows gives pipes a code page that cannot hold Pashto.

@@ -289,7 +289,7 @@ class Engine:
         return int(self.base.parts.source_words.counts.sum())
 
     def _read(self, source: str, target: str) -> tuple[Text, Text]:
-        return read_sources([source], self.source, self.recipe), Text.read([target], self.target)
+        return _read_pair(source, target, self.source, self.target, self.recipe)
 
     def _search(
         self, text: str, tokens: Sequence[Token], start: int, end: int, terms: Sequence[Term], fast: bool
@@ -312,3 +312,8 @@ class Engine:
         with self._lock.reading():
             style = self._live.number_style()
         return style._replace(zero=self.digits or style.zero)
+
+
+@functools.lru_cache(maxsize=1)  # `teach` follows `study`
+def _read_pair(source: str, target: str, of: Language, into: Language, recipe: Recipe) -> tuple[Text, Text]:
+    return read_sources([source], of, recipe), Text.read([target], into)

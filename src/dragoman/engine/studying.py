@@ -21,7 +21,7 @@ from dragoman.tuning.risk import minimise_risk
 
 _EVERY = 25  # edits between retunes
 _LISTS = 500
-_CAUTION, _STEPS = 40.0, 8
+_CAUTION, _STEPS = 40.0, 5
 
 
 class Study(NamedTuple):
