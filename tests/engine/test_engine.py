@@ -185,6 +185,14 @@ def test_marks_that_other_engines_reserve_are_text(engine):
     )
 
 
+def test_no_word_leaves_its_sentence(engine):
+    source = "The nurse gave the medicine. Is the doctor here? Take the child to the clinic."
+    ends = source.index(".") + 1, source.index("?") + 1
+    for draft in engine.alternatives(source, 200):
+        sentences = [sum(phrase.source_span[0] >= end for end in ends) for phrase in draft.phrases]
+        assert sentences == sorted(sentences)
+
+
 def test_long_segments_lose_nothing(engine):
     source = "".join(f"the zq{n} shall pay {n}, " for n in range(500)) + "x" * 10_000
     learn(engine, source, "طرف " * 2000)

@@ -90,9 +90,21 @@ def read_part(
                 anchor = first + n * (stop - first) // len(spelled)
                 supplied.append((live.target.find(token.key), 0, 0, signs[LITERAL], anchor, flags))
     arrays = np.array(words, SOURCE_WORD), np.array(given, GIVEN), np.array(supplied, TARGET_WORD)
-    return Part(
-        part, Sentence(*arrays, start == 0 and not within, end == len(tokens) and not within), written
+    walls = sum(
+        1 << n
+        for n in range(2, len(part))
+        if part[n - 1].key in _BREAKS[0] and _starts_sentence(*part[n - 2 : n + 1])
     )
+    opens, closes = start == 0 and not within, end == len(tokens) and not within
+    return Part(part, Sentence(*arrays, opens, closes, walls), written)
+
+
+def _starts_sentence(before: Token, mark: Token, word: Token) -> bool:
+    """Unless the mark may end an abbreviation: "Dr. Amin", "U.S. Army"."""
+    if not word.text[0].isalpha() or word.text[0].islower():
+        return False
+    is_abbreviation = before.text.isalpha() and len(before.text) <= (4 if before.text.istitle() else 1)
+    return mark.key != "." or (word.start > mark.end and not is_abbreviation)
 
 
 def _term_choices(part: Sequence[Token], terms: Sequence[Term]) -> list[tuple[int, int, int, float, str]]:

@@ -34,8 +34,9 @@ def limits_of(recipe: Recipe, fast: bool) -> Limits:
 
 def consensus(texts: Ragged, shares: Array) -> int:
     """The text with the highest BLEU against them all: the minimum Bayes risk choice."""
+    shares = np.sqrt(shares) / np.sqrt(shares).sum()  # the model is surer than it should be
     rows = expected_statistics(texts, shares)
-    return int(log_bleu(rows + shares @ rows).argmax())
+    return int(log_bleu(rows + 0.3 * shares @ rows).argmax())
 
 
 class Search:

@@ -21,7 +21,8 @@ from dragoman.tuning.risk import minimise_risk
 
 _EVERY = 25  # edits between retunes
 _LISTS = 500
-_CAUTION, _STEPS = 40.0, 5
+_CAUTION, _STEPS = 60.0, 5
+_LENGTH = 1.1  # the next drafts come out shorter than tuning expects, and a missing word costs most
 
 
 class Study(NamedTuple):
@@ -35,7 +36,7 @@ class Study(NamedTuple):
     def finish(self) -> Lesson:
         if not self.lists:
             return self.lesson
-        tuned = minimise_risk(Lists.of(self.lists), self.weights, self.tunable, _CAUTION, _STEPS)
+        tuned = minimise_risk(Lists.of(self.lists), self.weights, self.tunable, _CAUTION, _STEPS, _LENGTH)
         return self.lesson._replace(weights=lessons.write_weights(tuned))
 
 

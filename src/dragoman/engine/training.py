@@ -34,7 +34,7 @@ _HELD_OUT_WORDS = 10_000
 _HELD_OUT_SHARE = 0.1
 _FEWEST_PAIRS = 50  # tuning on fewer does worse than not tuning
 _MERT_LIST = 100
-_CAUTION, _STEPS = 10.0, 25
+_CAUTION, _STEPS, _LENGTH = 10.0, 25, 1.05
 
 
 def train(
@@ -113,7 +113,7 @@ def tune(base: Base, tuning: Tuning, jobs: int = 1, progress: Progress = silent)
         if by_mert:
             weights = mert(lists, models.weights, tunable(recipe))
         else:
-            weights = minimise_risk(lists, models.weights, tunable(recipe), _CAUTION, _STEPS)
+            weights = minimise_risk(lists, models.weights, tunable(recipe), _CAUTION, _STEPS, _LENGTH)
         models = models._replace(weights=weights)
     base = dataclasses.replace(base, parts=base.parts._replace(weights=models.weights))
     return tune_second_pass(base, utterances, tunable(recipe), jobs, progress)

@@ -96,6 +96,7 @@ def search(
     free: int,
     after: int,
     closes: bool,
+    walls: int,
     limits: Limits,
     graph: Graph,
 ) -> int:
@@ -111,7 +112,7 @@ def search(
         free &= free - 1
         stack += 1
         first_node = nodes
-        corners = _lay_grids(weights, options, order, stack, limits, graph)
+        corners = _lay_grids(weights, options, order, stack, walls, limits, graph)
         nodes, arcs = _fill(fluency, weights, options, stack, closes, corners, nodes, arcs, limits, graph)
         _group(order, stack, first_node, nodes, graph)
 
@@ -154,7 +155,7 @@ def _future_of(free: int, graph: Graph) -> float:
 
 @inline
 def _lay_grids(
-    weights: Array, options: Options, order: Order, stack: int, limits: Limits, graph: Graph
+    weights: Array, options: Options, order: Order, stack: int, walls: int, limits: Limits, graph: Graph
 ) -> int:
     """Put on the heap the first corner of each grid that leads into a stack. Returns their number."""
     corners, best = 0, _NEVER
@@ -165,7 +166,7 @@ def _lay_grids(
         for g in range(graph.stacks[stack - size], graph.stacks[stack - size + 1]):
             group = graph.groups[g]
             free, after, score = group["free"], group["after"], graph.nodes[group["best"]]["score"]
-            starts = allowed_starts(graph.groups, g, limits) & graph.starts[size]
+            starts = allowed_starts(graph.groups, g, walls, limits) & graph.starts[size]
             for shift in range(1, size):
                 starts &= free >> shift
             while starts and corners < len(graph.grids):

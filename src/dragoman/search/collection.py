@@ -70,7 +70,7 @@ def collect(
             first = options.used[0]
             free = not fixed & span_bits(start, end)
             is_number = end == start + 1 and words[start]["word"] == NUMBER_WORD
-            if free and not is_number:
+            if free and not is_number and not sentence.walls & span_bits(start + 1, end):
                 _add_candidates(models, sentence, start, end, key, limits, found, options)
             _add_given(sentence, start, end, SPELLED if free else MANDATORY, options)
             if free and end == start + 1 and _needs_copy(first, options):

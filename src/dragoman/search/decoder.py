@@ -79,6 +79,7 @@ class Decoder:
             (1 << length) - 1 & ~done,
             after,
             sentence.closes,
+            sentence.walls,
             limits,
             self.graph,
         )

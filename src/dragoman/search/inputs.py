@@ -86,6 +86,7 @@ class Sentence(NamedTuple):
     supplied: Array
     opens: bool = True  # whether it starts, and ends, a sentence; a long one is searched in parts
     closes: bool = True
+    walls: int = 0  # a bit for each word that starts a later sentence; no word moves across it
 
 
 FREE, IBM, ITG = range(3)

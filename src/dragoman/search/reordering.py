@@ -28,10 +28,13 @@ GROUP = np.dtype(
 
 
 @inline
-def allowed_starts(groups: Array, number: int, limits: Limits) -> int:
+def allowed_starts(groups: Array, number: int, walls: int, limits: Limits) -> int:
     """A bit for each word at which the next phrase may start."""
     group = groups[number]
     free = group["free"]
+    walls &= -2 << lowest_bit(free)
+    if walls:
+        free &= (walls & -walls) - 1
     if limits.constraint == IBM:
         beyond = free
         for _ in range(limits.window):

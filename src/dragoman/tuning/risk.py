@@ -14,13 +14,13 @@ from dragoman.tuning.lists import Lists
 
 _SOFTNESS = 0.01  # rounds the brevity penalty's corner
 _SMOOTHING = 2.0  # n-grams added to both sides of each precision
-# Drafts come out shorter than their alternatives' mean, and a missing word costs a translator most.
-_LENGTH = 1.05
 
 
-def minimise_risk(lists: Lists, weights: Array, tunable: Array, caution: float, steps: int) -> Array:
+def minimise_risk(
+    lists: Lists, weights: Array, tunable: Array, caution: float, steps: int, length: float = 1.0
+) -> Array:
     """New weights. `caution` is what a change costs, in units of one sentence's log BLEU, if it
-    moves the alternatives' scores by 1."""
+    moves the alternatives' scores by 1. It aims at `length` times the references' length."""
     from scipy.optimize import minimize
 
     sentences = len(lists.starts) - 1
@@ -39,7 +39,7 @@ def minimise_risk(lists: Lists, weights: Array, tunable: Array, caution: float, 
         tried = weights + change * scale
         shrink = size(weights) / size(tried)
         _expect(lists, (shrink * tried).astype(np.float32), chances, totals)
-        value, slopes = _log_bleu(totals)
+        value, slopes = _log_bleu(totals, length)
         _gradient(lists, chances, (slopes * sentences).astype(np.float32), gradient)
         slope = shrink * (gradient - (gradient @ tried) * spread * tried / size(tried) ** 2)
         return float(caution / 2 * change @ change - sentences * value), caution * change - slope * scale
@@ -51,14 +51,14 @@ def minimise_risk(lists: Lists, weights: Array, tunable: Array, caution: float, 
     return np.where(spread > 0, tuned * size(weights) / size(tuned), weights).astype(np.float32)
 
 
-def _log_bleu(totals: Array) -> tuple[float, Array]:
+def _log_bleu(totals: Array, length: float) -> tuple[float, Array]:
     """The value, and its slope along each statistic."""
     counts = totals[:REFERENCE] + _SMOOTHING
     signs = np.repeat([1, -1], ORDERS) / ORDERS
-    ratio = _LENGTH * totals[REFERENCE] / counts[PROPOSED]
+    ratio = length * totals[REFERENCE] / counts[PROPOSED]
     shortfall = np.logaddexp(0, (ratio - 1) / _SOFTNESS)
     pull = 1 - np.exp(-shortfall)
-    slopes = np.append(signs / counts, -pull * _LENGTH / counts[PROPOSED])
+    slopes = np.append(signs / counts, -pull * length / counts[PROPOSED])
     slopes[PROPOSED] += pull * ratio / counts[PROPOSED]
     return signs @ np.log(counts) - _SOFTNESS * shortfall, slopes
 
