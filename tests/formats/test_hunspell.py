@@ -32,3 +32,12 @@ def test_an_unknown_encoding_is_explained(tmp_path):
     (tmp_path / "x.dic").write_text("0\n")
     with pytest.raises(InputError, match="cannot be read as a Hunspell"):
         Hunspell(tmp_path / "x.aff")
+
+
+def test_a_list_may_lack_its_count_but_not_its_words(tmp_path):
+    (tmp_path / "x.aff").write_text("SET UTF-8\n")
+    (tmp_path / "x.dic").write_text("محکمه\nقاضی\n", "utf-8-sig")
+    assert Hunspell(tmp_path / "x.aff").stems == ["محکمه", "قاضی"]
+    (tmp_path / "x.dic").write_text("0\n")
+    with pytest.raises(InputError, match="has no words"):
+        Hunspell(tmp_path / "x.aff")

@@ -119,7 +119,7 @@ def test_each_route_needs_its_right(holders):
 def test_a_download_is_never_shown_as_a_page(client):
     document, _ = add(client, "<p>The court is closed.</p><script>go()</script>", 'C:\\old/../"حکم";.html')
     reply = client.get(f"{API}/documents/{document}/file")
-    assert CLOSED in reply.text
+    assert "بسته" in reply.text
     assert reply.headers["content-type"] == "application/octet-stream"
     assert reply.headers["content-disposition"].startswith("attachment; filename*=UTF-8''%2")
 

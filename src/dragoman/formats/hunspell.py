@@ -6,6 +6,7 @@ from typing import Any
 
 from dragoman.errors import InputError
 
+_COUNT = re.compile(r"\A\ufeff?(?:\d+(?=\s).*)?")  # a list that was typed by hand may have none
 _STEM = re.compile(r"[^/\\\s]*")  # or its first part: a key need only bring an entry's line to hand
 
 
@@ -21,16 +22,16 @@ class Hunspell:
             raise InputError(f"{affixes} needs {words.name} beside it.")
         try:
             self._rules, self._context = read_aff(FileReader(str(affixes)))
-            lines = words.read_text(self._context.encoding, "surrogateescape").split("\n")[
-                1:
-            ]  # after the count
+            entries = _COUNT.sub("", words.read_text(self._context.encoding, "surrogateescape"))
             self._lookup = Lookup(self._rules, self)
         except Exception as error:  # spylls has no errors of its own
             raise InputError(f"{affixes} cannot be read as a Hunspell dictionary.") from error
         self._lines: dict[str, str] = {}
-        for line in filter(None, map(str.strip, lines)):
+        for line in filter(None, map(str.strip, entries.split("\n"))):
             key = self._key(line)
             self._lines[key] = f"{self._lines[key]}\n{line}" if key in self._lines else line
+        if not self._lines:
+            raise InputError(f"{words} has no words.")
         self.stems = list(self._lines)  # in lower case
 
     def knows(self, word: str) -> bool:
