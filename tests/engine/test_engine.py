@@ -185,6 +185,24 @@ def test_marks_that_other_engines_reserve_are_text(engine):
     )
 
 
+def test_a_stray_pair_does_not_translate_a_unit_or_a_sign():
+    engine = Engine.train([*BASELINE, ("5 km", "5 جیم"), ("< 5", "کاف 5")], EN, PRS)
+    assert with_digits(engine.translate("< 50 km").text) == "< 50 km"
+    learn(engine, "7 km", "7 کیلومتر")
+    assert "کیلومتر" in engine.translate("< 50 km").text
+
+
+def test_verbs_and_negations_are_never_left_out_alone(engine):
+    for source in ("Give 50 mg.", "Do not give it.", "He doesn't eat."):
+        for draft in engine.alternatives(source, 50):
+            assert not {phrase.source for phrase in draft.phrases if not phrase.text} & {
+                "Give",
+                "give",
+                "not",
+                "'t",
+            }
+
+
 def test_no_word_leaves_its_sentence(engine):
     source = "The nurse gave the medicine. Is the doctor here? Take the child to the clinic."
     ends = source.index(".") + 1, source.index("?") + 1

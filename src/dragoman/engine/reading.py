@@ -1,5 +1,8 @@
 """From a source text to what the decoder searches."""
 
+import functools
+import re
+import unicodedata
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -17,11 +20,16 @@ from dragoman.phrases.extraction import IS_BRACKET, IS_SYMBOL
 from dragoman.search import inputs
 from dragoman.search.inputs import GIVEN, LONGEST, SOURCE_WORD, TARGET_WORD, Sentence
 from dragoman.text.keys import NUMBER
+from dragoman.text.languages import Language
+from dragoman.text.negation import negations
 from dragoman.text.tokens import Piece, Token, tokenize
 
 _KINDS = {"mandatory": inputs.MANDATORY, "preferred": inputs.PREFERRED, "forbidden": inputs.FORBIDDEN}
 # Where to cut a sentence that is too long for one search, best first.
 _BREAKS = ({*".?!؟۔。"}, {*";:؛"}, {*",،、)"})
+_UNIT = re.compile("[b-df-hj-np-tv-xzL]{1,3}")  # mg, mL, km
+_TRUSTED = 5  # times that the baseline must have had a sign or unit, if no edit has
+_LITTLE = 3  # letters of a word that may go untranslated, however small the baseline
 _LONGEST_WORD = 40  # letters; longer tokens are only ever copied
 
 
@@ -68,7 +76,7 @@ def read_part(
 ) -> Part:
     """With `within`, the tokens neither start nor end a sentence."""
     part = tokens[start:end]
-    words = [_source_word(token, start + n == 0, live) for n, token in enumerate(part)]
+    words = [_source_word(token, tokens[n - 1] if n else None, live) for n, token in enumerate(part, start)]
     choices = _term_choices(part, terms)
     for n, (token, (word, _, _, flags)) in enumerate(zip(part, words, strict=True)):
         if (word == UNKNOWN or flags & inputs.RELATED) and token.key.islower():
@@ -119,20 +127,47 @@ def _term_choices(part: Sequence[Token], terms: Sequence[Term]) -> list[tuple[in
     return choices
 
 
-def _source_word(token: Token, opens: bool, live: Live) -> tuple[int, int, int, int]:
+class _Traits(NamedTuple):
+    literal: int
+    flags: int
+    is_delicate: bool  # a sign such as "<", which a stray baseline pair must not translate
+    is_unit: bool  # as delicate, if it follows a number
+
+
+@functools.lru_cache(maxsize=1 << 16)
+def _traits_of(token: Token, language: Language) -> _Traits:
+    """What holds for a token wherever it stands."""
     key = token.key
     *signs, flags = traits(Piece(token.text, key, False))
-    word = live.source.find(key)
     if flags & IS_SYMBOL or key == NUMBER:
-        return (
-            word,
-            live.target.find(key),
-            signs[LITERAL],
-            inputs.SYMBOL | inputs.BRACKET * bool(flags & IS_BRACKET),
-        )
-    is_name = not key.isalpha() or key != key.lower() or (token.text[0].isupper() and not opens)
-    kind = inputs.NAME * is_name | inputs.CONTENT * live.source.is_content(word)
-    if word == UNKNOWN and len(key) <= _LONGEST_WORD and key.isalpha() and key == key.lower():
-        word = live.source.relative(key)
+        is_sign = unicodedata.category(key[0])[0] == "S" or key == "%"
+        kind = inputs.SYMBOL | inputs.BRACKET * bool(flags & IS_BRACKET) | inputs.DISPENSABLE * (not is_sign)
+        return _Traits(signs[LITERAL], kind, is_sign, False)
+    if negations([token], language):
+        return _Traits(signs[LITERAL], inputs.CONTENT, False, False)
+    kind = inputs.NAME * (not key.isalpha() or key != key.lower()) | inputs.DISPENSABLE * (
+        len(key) <= _LITTLE
+    )
+    return _Traits(signs[LITERAL], kind, False, bool(_UNIT.fullmatch(key)))
+
+
+def _source_word(token: Token, previous: Token | None, live: Live) -> tuple[int, int, int, int]:
+    key, vocabulary = token.key, live.source
+    literal, kind, is_delicate, is_unit = _traits_of(Token(token.text, key, 0, 0), live.base.source)
+    word, copy = vocabulary.find(key), live.target.find(key)
+    is_delicate |= is_unit and previous is not None and previous.key == NUMBER
+    if is_delicate and word < len(known := live.base.parts.source_words.counts):
+        word = UNKNOWN if vocabulary.counts[word] == known[word] < _TRUSTED else word
+    if kind & inputs.SYMBOL:
+        return word, copy, literal, kind
+    kind |= inputs.NAME * (previous is not None and token.text[0].isupper())
+    if vocabulary.is_content(word):
+        kind |= inputs.CONTENT
+    elif not kind & inputs.CONTENT:
+        kind |= inputs.DISPENSABLE
+    if word == UNKNOWN and key == "'t":
+        word = vocabulary.find("not")
+    elif word == UNKNOWN and len(key) <= _LONGEST_WORD and key.isalpha() and key == key.lower():
+        word = vocabulary.relative(key)
         kind |= inputs.RELATED * (word != UNKNOWN)
-    return word, live.target.find(key), signs[LITERAL], kind
+    return word, copy, literal, kind

@@ -8,10 +8,10 @@ from typing import Literal, NamedTuple
 import regex
 
 from dragoman.project.glossary import Hit, occurrences, term_key
-from dragoman.project.negation import negations
 from dragoman.text import cjk
 from dragoman.text.keys import NUMBER, keeps_case, loose_key
 from dragoman.text.languages import Language
+from dragoman.text.negation import negations
 from dragoman.text.numbers import NUMBER_PATTERN, with_digits
 from dragoman.text.tokens import Token, tokenize
 

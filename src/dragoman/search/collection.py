@@ -116,7 +116,7 @@ def _add_candidates(
         if len(words) == 0:
             share = np.exp(values[f.FORWARD_PHRASE])
             is_usual = share >= max(_DELETION_SHARE, _DELETION_COUNT / (in_base + in_project))
-            if not is_usual or source[start]["flags"] & RELATED:
+            if not is_usual or source[start]["flags"] & (inputs.DISPENSABLE | RELATED) != inputs.DISPENSABLE:
                 continue
             values[f.BACKWARD_PHRASE] = values[f.PROJECT_BACKWARD] = 0.0
 

@@ -51,7 +51,7 @@ SOURCE_WORD = np.dtype(
         ("flags", np.int32),
     ]
 )
-NAME, RELATED, SYMBOL, BRACKET, CONTENT = 1, 2, 4, 8, 16
+NAME, RELATED, SYMBOL, BRACKET, CONTENT, DISPENSABLE = 1, 2, 4, 8, 16, 32
 
 # A word of an option.
 TARGET_WORD = np.dtype(
