@@ -1,6 +1,6 @@
 """The plugin inside the real OmegaT, against the real server.
 
-With SCREENSHOT=docs/omegat.png in the environment, this also takes the manual's picture.
+With SCREENSHOT=docs/images/omegat.png in the environment, this also takes the manual's picture.
 """
 
 import os
