@@ -180,3 +180,10 @@ def test_persian_counts_as_dari_only_on_request(client):
     assert client.post(f"{API}/glossaries", files=files).status_code == 422
     assert client.post(f"{API}/glossaries?persian=true", files=files).status_code == 200
     assert client.get(f"{API}/glossary").json()[0]["targets"] == ["دادگاه"]
+
+
+def test_a_segment_that_is_gone_does_not_fail_the_others_drafts(client):
+    _, (first, second) = add(client)
+    change(client, first, "split", at=4)
+    gone, draft = client.post(f"{API}/segments/drafts", json={"segments": [first["id"], second["id"]]}).json()
+    assert gone is None and "باز" in draft["text"]

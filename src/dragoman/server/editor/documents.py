@@ -5,6 +5,7 @@ from typing import Annotated
 
 from fastapi import APIRouter, Query, Request, Response, UploadFile
 
+from dragoman.errors import NotFoundError
 from dragoman.project.documents import Segment
 from dragoman.project.project import Project
 from dragoman.project.teamwork import changed_segments, next_segment, unchanged, version
@@ -87,11 +88,20 @@ def list_segments(
 @router.post("/segments/drafts")
 async def draft_segments(
     project: Served, caller: Editor, asked: schemas.DraftRequest, request: Request
-) -> list[schemas.SegmentDraft]:
-    """A fresh draft of each, whatever has been typed or confirmed there."""
-    sources = await turns.run(0, lambda: [project.documents.segment(id).source for id in asked.segments])
+) -> list[schemas.SegmentDraft | None]:
+    """A fresh draft of each, whatever has been typed or confirmed there. Null for one that is gone."""
 
-    def draft(source: str) -> schemas.SegmentDraft:
+    def source_of(segment: str) -> str:
+        try:
+            return project.documents.segment(segment).source
+        except NotFoundError:  # split or joined meanwhile, which must not fail the others
+            return ""
+
+    sources = await turns.run(0, lambda: list(map(source_of, asked.segments)))
+
+    def draft(source: str) -> schemas.SegmentDraft | None:
+        if not source:
+            return None
         markup, plain, doubtful = project.translate_tagged(source)
         shown = {"text": markup, "doubtful_tags": doubtful, "phrases": plain.phrases}
         return schemas.SegmentDraft.model_validate(shown)

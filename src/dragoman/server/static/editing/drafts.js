@@ -60,6 +60,7 @@ export class Drafts {
     segments.forEach((segment, index) => {
       if (segment.draftAsked !== revision) return;
       if (!drafts) return delete segment.draftAsked;
+      if (!drafts[index]) return;
       segment.draft = { ...drafts[index], phrases: placePhrases(drafts[index].text, drafts[index].phrases) };
       this.ondraft(segment);
     });

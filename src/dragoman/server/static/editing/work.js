@@ -134,7 +134,8 @@ export class Work extends EventTarget {
   /** Others' typing raises no revision, so a segment is fetched again when it is opened. */
   async refresh(segment) {
     const started = this.#writes;
-    const fresh = await quietly(this.api.get(url`/segments/${segment.id}`));
+    segment.refreshing = quietly(this.api.get(url`/segments/${segment.id}`));
+    const fresh = await segment.refreshing;
     if (fresh) this.#notice(fresh, started);
   }
 
@@ -223,7 +224,7 @@ export class Work extends EventTarget {
     const index = segment.number - 1;
     const count = how === "join" ? 2 : 1;
     const old = this.segments.slice(index, index + count);
-    await Promise.all(old.map((it) => this.#save(it)));
+    await Promise.all(old.flatMap((it) => [it.refreshing, this.#save(it)]));
     if (old.some((it) => this.#unsaved.has(it)))
       throw new Refusal(409, "The typing here must be saved first.");
     return this.#write(segment, async () => {
