@@ -26,10 +26,32 @@ def kinds(source, target, languages="en prs"):
         ("2 tablets", "سه تابلیت", True),
         ("5 mg for 5 days", "۵ ملی گرام برای چند روز", True),
         ("10⁶ cells", "۱۰۶ حجره", True),
+        ("Give .5 mg", "۵ ملی گرام", True),
+        ("Give .5 mg", "۰٫۵ ملی گرام", False),
+        ("It is -5", "۵ است", True),
+        ("It is -5", "منفی ۵ است", False),
     ],
 )
 def test_numbers_are_compared_by_value(source, target, flagged):
     assert kinds(source, target) == ["number"] * flagged
+
+
+@pytest.mark.parametrize(
+    ("source", "target", "languages", "flagged"),
+    [
+        *(("5 mg", f"۵ {unit}", "en prs", False) for unit in ("mg", "ملی گرام", "ميلي\u200cگرم", "ملیگرام")),
+        *(("5 mg", f"۵ {unit}", "en prs", True) for unit in ("گرام", "مایکروگرام", "ملی لیتر", "بدهید")),
+        ("5 mg", "5 ملي ګرامه", "en ps", False),
+        ("5 g", "۵ ملی گرام", "en prs", True),
+        ("2 kg", "۲ کیلو", "en prs", False),
+        ("2 kg", "۲ کیلومتر", "en prs", True),
+        ("5 mL", "5 mililitros", "en es", False),
+        ("5 mcg", "5 mg", "en it", True),
+        ("5 mg", "5 мг", "en ru", False),
+    ],
+)
+def test_a_dose_keeps_its_unit(source, target, languages, flagged):
+    assert kinds(source, target, languages) == ["unit"] * flagged
 
 
 @pytest.mark.parametrize(

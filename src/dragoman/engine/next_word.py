@@ -103,7 +103,7 @@ def find_candidates(after: Continuation, begun: str, numbers: NumberStyle) -> Ca
     spellings = [
         as_written[literal].text
         if literal in as_written
-        else numbers.write(word.text)
+        else numbers.write(word.text, live.base.source.code)
         if word.is_number
         else word.text
         for literal, word in zip(literals.tolist(), read_words(part, rows, live), strict=True)

@@ -2,6 +2,8 @@
 
 import unicodedata
 
+import regex
+
 from dragoman.engine.steps import Word
 from dragoman.engine.style import AFTER, BEFORE
 from dragoman.phrases.extraction import IS_SYMBOL, SAME_AS_ANCHOR
@@ -9,18 +11,24 @@ from dragoman.search.inputs import COPY
 
 _CLOSERS, _OPENERS = ".,;:!?%،؛؟٪۔。、…", "¿¡"
 _QUOTES = ('"', "'")
+_JOINTS = {*".,٫٬"}
+_NUMERAL = regex.compile(r"\p{N}")
 
 
 class Spacer:
     def __init__(self, source: str, source_is_spaced: bool, words_touch: bool) -> None:
         self._source, self._source_is_spaced, self._words_touch = source, source_is_spaced, words_touch
         self._open_quotes: set[str] = set()
+        self._recent: list[Word] = []
 
     def passed(self, word: Word) -> None:
+        self._recent = [*self._recent[-1:], word]
         if word.text in _QUOTES:
             self._open_quotes ^= {word.text}
 
     def between(self, left: Word, right: Word) -> bool:
+        if self._would_make_a_number(left, right):
+            return True
         if right.spaced is not None:
             return right.spaced
         kept = left.flags & right.flags & SAME_AS_ANCHOR and (left.flags | right.flags) & COPY
@@ -39,6 +47,17 @@ class Spacer:
         ):
             return True  # two numbers must never run together
         return not ((after and self._touches(left, AFTER)) or (before and self._touches(right, BEFORE)))
+
+    def _would_make_a_number(self, left: Word, right: Word) -> bool:
+        """Whether two numbers that the source has apart would read as one, as in "5" "." "3"."""
+        first = self._recent[0] if left.text in _JOINTS and self._recent else left
+        if not (_NUMERAL.match(first.text[-1:]) and _NUMERAL.match(right.text)):
+            return False
+        if not (first.anchor and right.anchor):
+            return False
+        return first.anchor.end > right.anchor.start or any(
+            map(str.isspace, self._source[first.anchor.end : right.anchor.start])
+        )
 
     def _touches(self, word: Word, side: int) -> bool:
         touching, seen = word.glue[side]

@@ -1,7 +1,8 @@
 """The decoder's choice as words and phrases, copied out of its memory."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -15,6 +16,7 @@ from dragoman.phrases.extraction import NUMBER_WORD, SAME_AS_ANCHOR, SPACED
 from dragoman.search import inputs
 from dragoman.search.decoder import Decoder
 from dragoman.search.inputs import COPY
+from dragoman.text.figures import figures
 from dragoman.text.tokens import Token
 
 
@@ -62,6 +64,12 @@ def read_steps(part: Part, decoder: Decoder, chosen: Array, live: Live) -> list[
             confidence = 1.0 if kind == inputs.MANDATORY else confidence
             for word, token in zip(words, part.written[given], strict=True):
                 word.text, word.fixed = token.text, True
+            if kind == inputs.MANDATORY and _is_figure(part.tokens[start:end], part.written[given]):
+                origin = Origin.COPIED
+                for word in words:
+                    word.fixed = word.id != NUMBER_WORD
+                if start == 0 or part.tokens[start - 1].end < part.tokens[start].start:
+                    words[0].spaced = True  # or a minus would become a hyphen
         elif words and words[0].flags & (COPY | SAME_AS_ANCHOR) == COPY:
             is_symbol = part.sentence.words[start]["flags"] & inputs.SYMBOL
             origin = Origin.COPIED if is_symbol else Origin.UNKNOWN
@@ -73,6 +81,16 @@ def read_steps(part: Part, decoder: Decoder, chosen: Array, live: Live) -> list[
             )
         )
     return steps
+
+
+def _is_figure(source: Sequence[Token], written: Sequence[Token]) -> bool:
+    """Whether a term only keeps a figure whole. Its numbers are then copies like any other."""
+    text = _spelled(source)
+    return any(figure.text == text and figure.copy == _spelled(written) for figure in figures(text))
+
+
+def _spelled(tokens: Sequence[Token]) -> str:
+    return tokens[0].text + "".join(" " * (a.end < b.start) + b.text for a, b in pairwise(tokens))
 
 
 def read_words(part: Part, rows: Array, live: Live) -> Iterator[Word]:

@@ -11,6 +11,10 @@ from dragoman.text import cjk
 from dragoman.text.numbers import NumberStyle
 from dragoman.text.tokens import is_shouted
 
+# The marks of Arabic script, Chinese and Japanese, for a target that has none of them.
+_WESTERN = str.maketrans("،؛؟٪۔٫٬。、，：；？！（）", ",;?%..,.,,:;?!()")
+_OPENERS = {*"¿¡«“(["}
+
 
 def write(
     source: str,
@@ -27,6 +31,9 @@ def write(
     opening = capitalises and not within and not next(filter(str.isalpha, source), "").islower()
     spacer = Spacer(source, base.source.code not in cjk.LANGUAGES, base.target.code in cjk.LANGUAGES)
 
+    if live.is_cased and not numbers.zero:
+        numbers = numbers._replace(zero="0")
+
     text, phrases, links = "", [], []
     previous = None
     in_code = False  # a number in "SARS-CoV-2" keeps its digits
@@ -41,10 +48,13 @@ def write(
             if step.origin in (Origin.TYPED, Origin.UNKNOWN):
                 pass
             elif word.is_number:
-                spelled = spelled if in_code else numbers.write(spelled)
+                spelled = spelled if in_code else numbers.write(spelled, base.source.code)
+                spelled = spelled.translate(_WESTERN) if live.is_cased else spelled
+            elif step.origin is Origin.COPIED and word.flags & IS_SYMBOL:
+                spelled = spelled.translate(_WESTERN) if live.is_cased else spelled
             elif shouted and not word.fixed:
                 spelled = spelled.upper()
-            elif opening and spelled.islower() and word.spaced is not False:
+            elif opening and spelled.islower() and (word.spaced is not False or text[-1:] in _OPENERS):
                 spelled = spelled[0].upper() + spelled[1:]
             if not word.flags & IS_SYMBOL:
                 opening, in_code = False, spelled.isascii() and not word.is_number

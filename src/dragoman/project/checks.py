@@ -9,14 +9,18 @@ import regex
 
 from dragoman.project.glossary import Hit, occurrences, term_key
 from dragoman.text import cjk
+from dragoman.text.figures import UNIT_LANGUAGES, figures, unit_at
 from dragoman.text.keys import NUMBER, keeps_case, loose_key
 from dragoman.text.languages import Language
 from dragoman.text.negation import negations
-from dragoman.text.numbers import NUMBER_PATTERN, with_digits
+from dragoman.text.numbers import NUMBER_PATTERN, digits, with_digits
 from dragoman.text.tokens import Token, tokenize
 
 _NUMBER = regex.compile(NUMBER_PATTERN)
 _SEPARATOR = regex.compile(r"[.,٫٬/]")
+_BARE_FRACTION = regex.compile(r"(?<!\w)\.\d")
+_FRACTION = regex.compile(r"[.,٫/]\d")
+_MINUS = regex.compile(r"[-−–] ?\d|\d ?[-−]|منفی|منفي|صفر|minus|below|menos|meno|moins|bajo|sotto|零下|负")
 _SCRIPTS = {"Jpan": "Han Hira Kana", "Hans": "Han", "Hant": "Han", "Kore": "Hang Han"}
 _PERSIAN_NUMBERS = "صفر یک|اول دو|دوم سه|سوم چهار|چهارم پنج|پنجم شش هفت هشت نه ده"
 _SMALL_NUMBERS = {
@@ -32,7 +36,7 @@ _LETTERS_A_CHARACTER = 3  # of Chinese or Japanese
 
 
 class Issue(NamedTuple):
-    kind: Literal["number", "term", "forbidden", "negation", "tags", "script", "length", "copied"]
+    kind: Literal["number", "unit", "term", "forbidden", "negation", "tags", "script", "length", "copied"]
     message: str
 
     @property
@@ -53,6 +57,7 @@ class Side(NamedTuple):
 
 def check(source: Side, target: Side, hits: Sequence[Hit]) -> list[Issue]:
     issues = [*_script(source, target, hits), *_length(source, target), *_numbers(source, target)]
+    issues += _figures(source, target)
     issues += term_issues(source.text, target, hits)
     if (lost := negations(source.tokens, source.language)) and negations(
         target.tokens, target.language, generous=True
@@ -138,12 +143,34 @@ def _numbers(source: Side, target: Side) -> Iterator[Issue]:
     written = Counter(
         value for number in _NUMBER.findall(target.text) for value in _values(number, target.language)
     )
+    if _BARE_FRACTION.search(source.text):  # ".5" may be written "0.5"
+        written.update(
+            (fraction.lstrip("0"),) for whole, *rest in list(written) if not whole for fraction in rest
+        )
     for number in numbers:
         value = next((value for value in _values(number, source.language) if written[value]), None)
         if value:
             written[value] -= 1
         elif not _spelled_out(number, target):
             yield Issue("number", f"The number {number} is missing or changed.")
+
+
+def _figures(source: Side, target: Side) -> Iterator[Issue]:
+    """The signs and units of numbers whose digits are in the translation."""
+    for figure in figures(source.text):
+        *_, last = _NUMBER.findall(figure.numbers)
+        wanted = digits(last).lstrip("0")
+        places = [found for found in _NUMBER.finditer(target.text) if digits(found[0]).lstrip("0") == wanted]
+        if not places:
+            continue
+        if (figure.numbers == f".{last}" and not _FRACTION.search(target.text)) or (
+            figure.numbers in (f"-{last}", f"−{last}") and not _MINUS.search(target.text)
+        ):
+            yield Issue("number", f"The number {figure.numbers} is missing or changed.")
+        if figure.unit and target.language.code in UNIT_LANGUAGES:
+            unit = unit_at(figure.unit)
+            if all(unit_at(target.text, found.end()) != unit for found in places):
+                yield Issue("unit", f"The unit of {figure.text} is missing or changed.")
 
 
 def _values(number: str, language: Language) -> list[tuple[str, ...]]:

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from dragoman.engine.drafts import Draft, Origin, Phrase, Span
 from dragoman.project.checks import Side, term_issues
+from dragoman.project.figures import damaged_figures, figure_copies
 from dragoman.project.glossary import Glossary
 from dragoman.project.memory import Exact, exact_match
 from dragoman.project.store import Store
@@ -67,7 +68,10 @@ class Drafter:
     def alternatives(self, text: str, n: int, *, fast: bool = False) -> list[Draft]:
         if not text.strip():
             return [Draft(text, "")]
-        drafts = self._engine().alternatives(text, n, terms=self._glossary.terms(text), fast=fast)
+        engine, terms = self._engine(), self._glossary.terms(text)
+        drafts = engine.alternatives(text, n, terms=terms, fast=fast)
+        if damaged_figures(drafts[0], terms):
+            drafts = engine.alternatives(text, n, terms=[*terms, *figure_copies(text, terms)], fast=fast)
         if match := self._exact(text, None):
             drafts = [_recalled(text, match), *(draft for draft in drafts if draft.text != match.target)]
         return [self._with_authors(draft) for draft in drafts[:n]]
@@ -116,7 +120,14 @@ class Drafter:
         return match
 
     def _decode(self, text: str, fast: bool) -> Draft:
-        return self._with_authors(self._engine().translate(text, terms=self._glossary.terms(text), fast=fast))
+        engine, terms = self._engine(), self._glossary.terms(text)
+        draft = engine.translate(text, terms=terms, fast=fast)
+        # Each figure is tried freely first, so that a team's way of writing ranges and units is learned.
+        if copies := damaged_figures(draft, terms):
+            draft = engine.translate(text, terms=[*terms, *copies], fast=fast)
+            if damaged_figures(draft, [*terms, *copies]):
+                draft = engine.translate(text, terms=[*terms, *figure_copies(text, terms)], fast=fast)
+        return self._with_authors(draft)
 
     def _by_sentence(self, text: str, fast: bool) -> Draft | None:
         """A paragraph's draft, if a translator has approved any of its sentences."""

@@ -29,33 +29,44 @@ def zero_of(number: str) -> str:
 
 
 GROUPING, DECIMAL = "grouping", "decimal"
-# Marks are restyled only from languages with a decimal point: elsewhere "1,250" is a fraction.
-_KINDS = {GROUPING: regex.compile(r"[1-9]\d{0,2}(?:,\d{3})+"), DECIMAL: regex.compile(r"\d+\.\d{1,2}")}
-_MARKS = {GROUPING: ",", DECIMAL: "."}
+# A source language's grouping and decimal marks. In one "1,250" is over a thousand, in another a fraction.
+_MARKS = dict.fromkeys(("en", "ja", "zh"), ",.") | dict.fromkeys(("es", "it", "fr", "de", "pt", "ru"), ".,")
+_FORMS = {
+    marks: regex.compile(rf"(?:[1-9]\d{{0,2}}(?:[{marks[0]}]\d{{3}})+|\d+)(?:[{marks[1]}]\d+)?")
+    for marks in set(_MARKS.values())
+}
 _ALLOWED = {GROUPING: ("", ",", ".", "٬"), DECIMAL: (".", ",", "٫", "/")}
-_POINT_LANGUAGES = ("en", "ja", "zh")
 
 
 class NumberStyle(NamedTuple):
     """How a project writes the numbers that it copies. The default leaves them as they are."""
 
     zero: str = ""
-    grouping: str = ","
-    decimal: str = "."
+    grouping: str | None = None
+    decimal: str | None = None
 
-    def write(self, number: str) -> str:
-        for kind, pattern in _KINDS.items():
-            if pattern.fullmatch(number):
-                number = number.replace(_MARKS[kind], getattr(self, kind))
-                break
+    def write(self, number: str, source_language: str = "en") -> str:
+        marks = _MARKS.get(source_language)
+        if marks and _FORMS[marks].fullmatch(number):
+            decimal = self.decimal or (marks[0] if self.grouping == marks[1] else marks[1])
+            grouping = marks[0] if self.grouping is None else self.grouping
+            # One mark for both would make a number a thousand times too large or too small.
+            number = number.translate(
+                {ord(marks[0]): grouping * (grouping != decimal), ord(marks[1]): decimal}
+            )
         return with_digits(number, self.zero) if self.zero else number
 
 
 def shown_mark(source: str, target: str, source_language: str) -> tuple[str, str] | None:
     """The kind of mark, and the mark, that a translator shows by copying one number so."""
-    if source_language in _POINT_LANGUAGES:
-        for kind, pattern in _KINDS.items():
-            for mark in _ALLOWED[kind] if pattern.fullmatch(source) else ():
-                if with_digits(source.replace(_MARKS[kind], mark)) == with_digits(target):
-                    return kind, mark
+    marks = _MARKS.get(source_language)
+    if not marks or not _FORMS[marks].fullmatch(source):
+        return None
+    grouped, (_, point, fraction) = marks[0] in source, source.partition(marks[1])
+    if grouped == bool(point) or len(fraction) > 2:  # three decimals may have been read as thousands
+        return None
+    kind, typed = (GROUPING, marks[0]) if grouped else (DECIMAL, marks[1])
+    for mark in _ALLOWED[kind]:
+        if with_digits(source.replace(typed, mark)) == with_digits(target):
+            return kind, mark
     return None
