@@ -85,3 +85,15 @@ def test_bad_files_are_named(dragoman, project, arguments, message):
     Path("in.txt").write_text("Stop.")
     assert message in dragoman("translate", project.folder, *arguments, fails=True).err
     assert Path("in.txt").read_text() == "Stop."
+
+
+def test_a_pipe_with_no_line_feed_ends_its_lines_as_a_file_does(project):
+    command = [sys.executable, "-m", "dragoman", "translate", project.folder]
+    assert subprocess.run(command, input=b"1\r2\r", capture_output=True).stdout.decode() == "۱\n۲\n"
+
+
+def test_the_log_is_never_written_over(dragoman, project):
+    Path("in.txt").write_text("Stop.\n")
+    done = dragoman("translate", project.folder, "in.txt", "-o", project.folder / "log.sqlite", fails=True)
+    assert "all that a project has learned" in done.err
+    assert "303 pairs" in dragoman("status", project.folder).out

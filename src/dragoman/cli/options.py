@@ -42,6 +42,8 @@ def check_output(output: Path | None, *inputs: Path | None) -> None:
         return
     if output.is_file() and any(file and file.exists() and output.samefile(file) for file in inputs):
         raise InputError(f"{output} is also an input. Name another file to write.")
+    if output.is_file() and output.name.lower().startswith("log.sqlite"):
+        raise InputError(f"{output} holds all that a project has learned. Name another file to write.")
     if output.is_dir():
         raise InputError(f"{output} is a folder. Name a file to write.")
     if not output.parent.is_dir():

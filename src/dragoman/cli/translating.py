@@ -180,11 +180,15 @@ def _answers(
 
 
 def _piped_lines() -> Iterator[str]:
+    from dragoman.formats.lines import split_lines
+
     # Python could not exit while a thread was waiting on sys.stdin itself.
     with open(sys.stdin.fileno(), "rb", closefd=False) as pipe:
         for number, line in enumerate(pipe, 1):
             try:
-                yield line.decode().removesuffix("\n").removesuffix("\r")
+                text = line.decode()
+                # As in a file, CR ends lines only where there is no LF at all.
+                yield from split_lines(text if number == 1 or text.endswith("\n") else f"{text}\n")
             except UnicodeDecodeError:
                 raise InputError(
                     f"Line {number:,} of the input is not UTF-8. Give the file by its name."
