@@ -1,7 +1,6 @@
 import math
 from collections import Counter
 
-import kenlm
 import numba
 import numpy as np
 import pytest
@@ -54,21 +53,22 @@ def test_estimates_match_the_textbook():
         assert model.score([*words, END]) == pytest.approx(expected, abs=1e-4)
 
 
-@pytest.mark.parametrize("order", [2, 4, 6])
-def test_kenlm_agrees_on_the_exported_model(order, tmp_path):
-    model = LanguageModel.train(Ragged.of(sentences(500)), order, WORDS)
+@pytest.mark.parametrize(("order", "prune"), [(2, False), (4, False), (6, False), (4, True)])
+def test_kenlm_agrees_on_the_exported_model(order, prune, tmp_path):
+    model = LanguageModel.train(Ragged.of(sentences(500)), order, WORDS, prune)
     names = [f"w{word}" for word in range(WORDS)]
     (tmp_path / "lm.arpa").write_text("\n".join(arpa_lines(model, names)) + "\n")
-    peer = kenlm.Model(str(tmp_path / "lm.arpa"))
+    peer = pytest.importorskip("kenlm").Model(str(tmp_path / "lm.arpa"))
     for words in sentences(100, seed=1):
         expected = peer.score(" ".join(names[word] for word in words)) * math.log(10)
         assert model.score([*words, END]).sum() == pytest.approx(expected, abs=1e-3)
 
 
 @pytest.mark.parametrize(("order", "size"), [(1, 300), (2, 1), (4, 300), (8, 40), (3, 0)])
-def test_distributions_sum_to_one(order, size):
+@pytest.mark.parametrize("prune", [False, True])
+def test_distributions_sum_to_one(order, size, prune):
     corpus = sentences(size)
-    model = LanguageModel.train(Ragged.of(corpus), order, WORDS)
+    model = LanguageModel.train(Ragged.of(corpus), order, WORDS, prune)
     vocabulary = {UNKNOWN, *(word for words in corpus for word in [*words, END])}
     for context in [[], *corpus[:3], *sentences(3, seed=1)]:
         assert sum(math.exp(model.score([*context, word])[-1]) for word in vocabulary) == pytest.approx(

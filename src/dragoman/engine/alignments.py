@@ -22,7 +22,7 @@ from dragoman.kernels.threads import in_order
 from dragoman.progress import Progress, silent
 from dragoman.text.languages import Language
 
-_PLENTY = 1_500_000  # source words, past which one precise alignment is enough
+_PLENTY = 800_000  # source words, past which one precise alignment is enough
 _FOR_JUMPS = 5000  # pairs
 
 

@@ -30,6 +30,9 @@ from dragoman.search import features
 from dragoman.search.inputs import Words, fill_streams
 from dragoman.text.languages import Language
 
+_LARGE = 2_000_000  # source words, past which what was seen once is mostly pruned
+_HUGE = 6_000_000  # past which memory allows only one language model to be counted at a time
+
 
 def build(
     corpus: Aligned,
@@ -70,10 +73,13 @@ def build(
         text, Words(source_words.signs, source_classes), Words(target_words.signs, target_classes)
     )
     sizes = len(target_words.keys), recipe.classes + len(RESERVED) + 1, len(RESERVED)
+    is_large = len(text.source.values) > _LARGE
     spells = recipe.transliterate and source.script != target.script
     tasks: list[Callable[[], Any]] = [
         *(
-            functools.partial(LanguageModel.train, stream if order else Ragged.of([]), order or 1, size)
+            functools.partial(
+                LanguageModel.train, stream if order else Ragged.of([]), order or 1, size, is_large
+            )
             for stream, order, size in zip(streams, lm_orders(recipe), sizes, strict=True)
         ),
         lambda: train_order(text, source_classes) if like is None else like.parts.order,
@@ -87,7 +93,7 @@ def build(
         lambda: Style.learn(corpus.target, text.target, target_words.keys),
     ]
     done = []
-    for result in in_order(lambda task: task(), tasks, jobs):
+    for result in in_order(lambda task: task(), tasks, jobs if len(text.source.values) < _HUGE else 1):
         done.append(result)
         progress("Learning word order", len(done), len(tasks))
     word_lm, class_lm, pair_lm, order, transliterator, style = done
@@ -100,6 +106,7 @@ def build(
         target_words.signs,
         jobs,
         progress,
+        is_large,
     )
     class_pairs = new_table(0, COUNT)
     if recipe.class_phrases:

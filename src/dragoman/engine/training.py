@@ -31,6 +31,7 @@ from dragoman.tuning.risk import minimise_risk
 Tuning = Sequence[tuple[str, Sequence[str]]]
 
 _HELD_OUT_WORDS = 10_000
+_TUNED_WORDS = 2_000_000  # a larger corpus is tuned on a model of part of it
 _HELD_OUT_SHARE = 0.1
 _FEWEST_PAIRS = 50  # tuning on fewer does worse than not tuning
 _MERT_LIST = 100
@@ -53,7 +54,8 @@ def train(
         held = _hold_out(corpus.source)
         if len(held) >= _FEWEST_PAIRS:
             tuning = [(pairs[number][0], [pairs[number][1]]) for number in numbers[held].tolist()]
-            rest = corpus.take(np.setdiff1d(np.arange(len(numbers)), held))
+            others = np.setdiff1d(np.arange(len(numbers)), held)
+            rest = corpus.take(others[:: 1 + len(corpus.source.sentences.values) // _TUNED_WORDS])
     base = tune(
         build(rest or corpus, source, target, recipe, None, jobs, progress), tuning or (), jobs, progress
     )

@@ -26,8 +26,11 @@ class LanguageModel(NamedTuple):
     states: Array
 
     @staticmethod
-    def train(sentences: Ragged, order: int, vocabulary_size: int) -> "LanguageModel":
-        """Words are ids from 3. Those at or past `vocabulary_size` work too, a little more slowly."""
+    def train(sentences: Ragged, order: int, vocabulary_size: int, prune: bool = False) -> "LanguageModel":
+        """Words are ids from 3. Those at or past `vocabulary_size` work too, a little more slowly.
+
+        With `prune`, n-grams of three or more words that were seen once leave their mass to backing off.
+        """
         counts = NgramCounts.empty(order).counting(sentences)
         nodes = counts.nodes[: counts.used]
         del counts
@@ -35,15 +38,16 @@ class LanguageModel(NamedTuple):
         _count_counts(nodes, spectrum)
         discounts = np.array([(0.0, *_discounts(row)) for row in spectrum])
 
-        is_state = nodes["total"] > 0
+        kept, is_state = np.zeros((2, len(nodes)), bool)
+        _choose(nodes, order, 3 if prune else order + 1, kept, is_state)
         is_state[: START_NODE + 1] = True
         state_of = np.cumsum(is_state, dtype=np.int32) - 1
         model = LanguageModel(
-            np.zeros(len(nodes) * 8 // 5 + 8, ARC),
+            np.zeros(np.count_nonzero(kept) * 8 // 5 + 8, ARC),
             np.zeros(max(vocabulary_size, UNKNOWN + 1), ARC),
             np.zeros(int(state_of[-1]) + 1, STATE),
         )
-        _estimate(nodes, discounts, state_of, np.zeros(len(nodes), np.float32), model)
+        _estimate(nodes, discounts, kept, is_state, state_of, np.zeros(len(nodes), np.float32), model)
         return model
 
     def score(self, words: Array, state: int = START_STATE) -> Array:
@@ -71,15 +75,32 @@ def _count_counts(nodes: Array, spectrum: Array) -> None:
 
 
 @hot
+def _choose(nodes: Array, order: int, pruned_from: int, kept: Array, is_state: Array) -> None:
+    """An n-gram that is kept needs its context and its suffix, so the longest are judged first."""
+    for length in range(order, 0, -1):
+        for n in range(START_NODE + 1, len(nodes)):
+            node = nodes[n]
+            if node["length"] == length and (kept[n] or node["count"] > 1 or length < pruned_from):
+                kept[n] = kept[node["context"]] = kept[node["suffix"]] = is_state[node["context"]] = True
+
+
+@hot
 def _estimate(
-    nodes: Array, discounts: Array, state_of: Array, probability: Array, model: LanguageModel
+    nodes: Array,
+    discounts: Array,
+    kept: Array,
+    is_state: Array,
+    state_of: Array,
+    probability: Array,
+    model: LanguageModel,
 ) -> None:
     states = model.states
     first = START_NODE + 1
     for n in range(first, len(nodes)):
         node = nodes[n]
-        freed = discounts[node["length"], min(node["count"], 3)] / nodes[node["context"]]["total"]
-        states[state_of[node["context"]]]["backoff"] += freed
+        if is_state[node["context"]]:
+            freed = discounts[node["length"], min(node["count"], 3)] if kept[n] else node["count"]
+            states[state_of[node["context"]]]["backoff"] += freed / nodes[node["context"]]["total"]
     for n in range(first):
         if nodes[n]["total"] == 0:
             states[n]["backoff"] = 1.0
@@ -90,7 +111,7 @@ def _estimate(
     for length in range(1, len(discounts)):
         for n in range(first, len(nodes)):
             node = nodes[n]
-            if node["length"] == length:
+            if node["length"] == length and kept[n]:
                 own = (node["count"] - discounts[length, min(node["count"], 3)]) / nodes[node["context"]][
                     "total"
                 ]
@@ -100,9 +121,11 @@ def _estimate(
 
     states[START_NODE]["word"] = nodes[START_NODE]["word"]
     for n in range(first, len(nodes)):
+        if not kept[n]:
+            continue
         node = nodes[n]
         following = n
-        while following != 0 and nodes[following]["total"] == 0:
+        while not is_state[following]:
             following = nodes[following]["suffix"]
         key = pair(state_of[node["context"]], node["word"])
         arc = model.arcs[slot(model.arcs, key)]

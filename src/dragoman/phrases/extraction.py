@@ -6,7 +6,7 @@ import numpy as np
 
 from dragoman.kernels.jit import hot, inline
 from dragoman.kernels.ragged import Array, Ragged
-from dragoman.kernels.tables import extend
+from dragoman.kernels.tables import extend, home
 
 NUMBER_WORD = 3  # the id of every number, on both sides
 LONGEST_SENTENCE = 250  # tokens; a position must fit in a byte
@@ -77,7 +77,15 @@ def most_instances(source_words: int, longest: int) -> int:
 
 @hot
 def extract(text: Bitext, sentence: int, longest: int, bounds: Array, found: Array) -> int:
-    """Write a pair's instances to `found`, and return how many there are.
+    """Write a pair's instances to `found`, and return how many there are."""
+    return extract_shard(text, sentence, longest, 0, 1, bounds, found)
+
+
+@hot
+def extract_shard(
+    text: Bitext, sentence: int, longest: int, shard: int, shards: int, bounds: Array, found: Array
+) -> int:
+    """As `extract`, for the source phrases whose first word falls in one of some shards.
 
     Besides the consistent phrases, a word that has none of its own gets its last link, as lexical
     backoff, or an empty translation if it has no link.
@@ -95,6 +103,8 @@ def extract(text: Bitext, sentence: int, longest: int, bounds: Array, found: Arr
 
     used = 0
     for start in range(len(source)):
+        if home(shards, source[start]) != shard:
+            continue
         low, high, key, linked, numbers = len(target), -1, 0, 0, 0
         for end in range(start + 1, min(start + longest, len(source)) + 1):
             bit = 1 << (end - 1 - start)

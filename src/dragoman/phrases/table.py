@@ -7,7 +7,7 @@ import numpy as np
 from dragoman.alignment.lexicon import Lexicon
 from dragoman.kernels.jit import hot, i64, kernel
 from dragoman.kernels.ragged import Array, with_room
-from dragoman.kernels.tables import add, extend, lookup, new_table, slot, table_with_room
+from dragoman.kernels.tables import add, extend, home, lookup, new_table, slot, table_with_room
 from dragoman.kernels.threads import in_order
 from dragoman.phrases.extraction import (
     INSTANCE,
@@ -16,6 +16,7 @@ from dragoman.phrases.extraction import (
     ORIENTATIONS,
     Bitext,
     extract,
+    extract_shard,
     most_instances,
     new_bounds,
 )
@@ -54,6 +55,7 @@ _TALLY = np.dtype(
 )
 # Source phrases are counted in shards, which bounds memory and gives threads equal work.
 _SHARD_WORDS = 400_000
+_SHORT = 2  # words
 
 
 class PhraseTable(NamedTuple):
@@ -70,21 +72,18 @@ class PhraseTable(NamedTuple):
         target_signs: Array,
         jobs: int = 1,
         progress: Progress = silent,
+        prune: bool = False,
     ) -> "PhraseTable":
+        """With `prune`, long source phrases that were seen once are left out."""
         shards = 2 * (1 + len(text.source.values) // (2 * _SHARD_WORDS))
-        targets = list(
-            in_order(lambda shard: _count_targets(text, longest, shard, shards), range(shards), jobs)
-        )
-        starts = np.cumsum([0, *map(len, targets)])
-        target_counts = np.concatenate(targets)
-        del targets
+        target_counts = _count_targets(text, longest)
+        rarest = 1 + prune
 
         def compile_shard(shard: int) -> tuple[Array, Array]:
             heads, tallies = _tally(text, longest, shard, shards)
             entries = np.zeros(len(tallies), ENTRY)
-            used = _choose(
-                text, lexicon, source_signs, target_signs, target_counts, starts, heads, tallies, entries
-            )
+            heads = heads[(heads["count"] >= rarest) | (tallies["source_length"][heads["first"]] <= _SHORT)]
+            used = _choose(text, lexicon, source_signs, target_signs, target_counts, heads, tallies, entries)
             return heads, entries[:used].copy()
 
         parts, used = [], 0
@@ -107,46 +106,49 @@ class PhraseTable(NamedTuple):
         return table
 
 
-@hot
-def shard_of(key: int, shards: int) -> int:
-    return (key >> 8 & 0xFFFFFF) * shards >> 24
-
-
 def _new_instances(longest: int) -> Array:
     return np.zeros(most_instances(LONGEST_SENTENCE, longest), INSTANCE)
 
 
-def _count_targets(text: Bitext, longest: int, shard: int, shards: int) -> Array:
-    """How often each target phrase of a shard was extracted, if more than once."""
-    found = _new_instances(longest)
-    table, keys, sentence = new_table(len(text.source.values) * 2 // shards), 0, 0
+def _count_targets(text: Bitext, longest: int) -> Array:
+    """How often each target phrase was extracted. Most occur once, and a first, inexact pass keeps
+    nearly all of those out of the table."""
+    found, bounds = _new_instances(longest), new_bounds()
+    marks = np.zeros(16 * len(text.source.values) + 1, np.uint8)
+    table, keys, sentence = new_table(_mark_targets(text, longest, bounds, found, marks)), 0, 0
     while sentence < text.source.rows:
         table = table_with_room(table, keys + 2 * len(found))
-        sentence, keys = _add_targets(
-            text, longest, shard, shards, sentence, new_bounds(), found, table, keys
-        )
-    repeated = table[table["value"] > 1]
-    table = new_table(len(repeated))
-    _insert(repeated, table)
+        sentence, keys = _add_targets(text, longest, sentence, bounds, found, marks, table, keys)
     return table
+
+
+@hot
+def _mark_targets(text: Bitext, longest: int, bounds: Array, found: Array, marks: Array) -> int:
+    """Count up to 2 in the cell of each target phrase. Returns how many cells reach it."""
+    repeated = 0
+    for sentence in range(len(text.source.starts) - 1):
+        for n in range(extract(text, sentence, longest, bounds, found)):
+            cell = home(len(marks), found[n]["target_key"])
+            repeated += marks[cell] == 1
+            marks[cell] = min(marks[cell] + 1, 2)
+    return repeated
 
 
 @hot
 def _add_targets(
     text: Bitext,
     longest: int,
-    shard: int,
-    shards: int,
     sentence: int,
     bounds: Array,
     found: Array,
+    marks: Array,
     table: Array,
     keys: int,
 ) -> tuple[int, int]:
     """Count from `sentence` until the table is nearly full. Returns the next sentence and the keys used."""
     while sentence < len(text.source.starts) - 1 and 3 * (keys + len(found)) < 2 * len(table):
         for n in range(extract(text, sentence, longest, bounds, found)):
-            if shard_of(found[n]["target_key"], shards) == shard:
+            if marks[home(len(marks), found[n]["target_key"])] > 1:
                 keys += add(table, found[n]["target_key"], 1)
         sentence += 1
     return sentence, keys
@@ -197,10 +199,8 @@ def _add_pairs(
 ) -> tuple[int, int]:
     room = min(2 * len(heads) // 3, 2 * len(pairs) // 3, len(tallies)) - len(found)
     while sentence < len(text.source.starts) - 1 and used < room:
-        for n in range(extract(text, sentence, longest, bounds, found)):
+        for n in range(extract_shard(text, sentence, longest, shard, shards, bounds, found)):
             instance = found[n]
-            if shard_of(instance["source_key"], shards) != shard:
-                continue
             head = heads[slot(heads, instance["source_key"])]
             head["key"] = instance["source_key"]
             head["count"] += 1
@@ -230,7 +230,6 @@ def _choose(
     source_signs: Array,
     target_signs: Array,
     target_counts: Array,
-    shard_starts: Array,
     heads: Array,
     tallies: Array,
     entries: Array,
@@ -251,9 +250,7 @@ def _choose(
             count = 0
             for orientation in range(ORIENTATIONS):
                 count += tally["orientations"][orientation]
-            shard = shard_of(tally["target_key"], len(shard_starts) - 1)
-            counts = target_counts[shard_starts[shard] : shard_starts[shard + 1]]
-            target_count = max(lookup(counts, tally["target_key"]), 1)
+            target_count = max(lookup(target_counts, tally["target_key"]), 1)
             target = text.target.values[tally["target_at"] : tally["target_at"] + tally["target_length"]]
             forward, backward = lexical_weights(
                 lexicon, signs[:length], i64(tally["linked"]), target, target_signs, scratch
