@@ -33,6 +33,8 @@ from dragoman.text.numbers import NumberStyle
 from dragoman.text.tokens import Token, tokenize
 from dragoman.text.transcripts import best_transcripts
 
+_NEARLY = 4.0  # log odds
+
 
 class Engine:
     """Any number of threads may draft while one teaches."""
@@ -209,12 +211,16 @@ class Engine:
             read = functools.partial(read_part, tokens, 0, len(tokens), (), self._live, within=True)
             limits = limits_of(self.recipe, False)._replace(margin=1e9)
             with self._decoders.search((text, span), read, self._live.models, limits) as search:
-                paths = search.decoder.best(n + 1).paths
+                paths, scores, _ = search.decoder.best(3 * n)
                 found = [self._steps(search, paths, path) for path in range(paths.rows)]
-        texts = (write(text, steps, self._numbers(tokens), self._live, within=True).text for steps in found)
-        return [choice for choice in dict.fromkeys(texts) if choice and (choice != phrase or len(found) > 1)][
-            :n
+        # Phrases that someone wrote come freely, and patchworks only if they are about as good as the best.
+        found = [
+            steps
+            for steps, score in zip(found, scores, strict=True)
+            if len(steps) == 1 or score > scores[0] - _NEARLY
         ]
+        texts = (write(text, steps, self._numbers(tokens), self._live, within=True).text for steps in found)
+        return [choice for choice in dict.fromkeys(texts) if choice and choice != phrase][:n]
 
     @property
     def weights(self) -> dict[str, float]:

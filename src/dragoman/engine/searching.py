@@ -18,6 +18,7 @@ from dragoman.tuning.lists import Scored
 
 _CONSTRAINTS = {"free": inputs.FREE, "ibm": inputs.IBM, "itg": inputs.ITG}
 _DRAWS = 100
+_OWN_ODDS = 0.1
 _MARGIN = 12.0
 _FAST = Limits(beam=40, options=10, window=0, margin=8.0)
 
@@ -34,9 +35,9 @@ def limits_of(recipe: Recipe, fast: bool) -> Limits:
 
 def consensus(texts: Ragged, shares: Array) -> int:
     """The text with the highest BLEU against them all: the minimum Bayes risk choice."""
-    shares = np.sqrt(shares) / np.sqrt(shares).sum()  # the model is surer than it should be
     rows = expected_statistics(texts, shares)
-    return int(log_bleu(rows + 0.3 * shares @ rows).argmax())
+    # In a short sentence BLEU has few n-grams to go by, and a text's own odds must decide.
+    return int((log_bleu(rows + shares @ rows) + _OWN_ODDS * np.log(shares + 1e-9)).argmax())
 
 
 class Search:
