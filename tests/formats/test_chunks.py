@@ -77,3 +77,23 @@ def test_a_half_typed_tag_cannot_break_the_xliff(tmp_path):
 def test_other_files_are_not_chunks(tmp_path, suffix):
     write_pairs(tmp_path / f"a.{suffix}", [Pair("Wait", "صبر")], EN, DARI)
     assert read_chunk(tmp_path / f"a.{suffix}", EN, DARI) is None
+
+
+def returned_with(path, column, cells):
+    write_chunk(path, ROWS, EN, DARI)
+    book = openpyxl.load_workbook(path)
+    for row, cell in enumerate(cells, 2):
+        book.active.cell(row, column, cell)
+    book.save(path)
+    return list(states(path).values())
+
+
+def test_only_a_mark_confirms_a_draft(tmp_path):
+    assert returned_with(tmp_path / "a.xlsx", 3, ["✔️", "OK.", True, "بلی"]) == ["accepted"] * 4
+    assert returned_with(tmp_path / "a.xlsx", 3, ["wrong", "✗", "not ok", "صبر کنید"]) == ["untouched"] * 4
+
+
+@pytest.mark.parametrize("column", [3, 6])
+def test_corrections_beside_the_drafts_are_pointed_out(tmp_path, column):
+    with pytest.raises(InputError, match=f"column {column} has Dari text beside 2"):
+        returned_with(tmp_path / "a.xlsx", column, [None, None, "صبر کنید", "منتظر باشید"])

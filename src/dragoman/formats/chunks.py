@@ -11,13 +11,14 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Literal, NamedTuple
 
+from dragoman.errors import InputError
 from dragoman.formats.columns import Layout, layouts
 from dragoman.formats.inputs import reading
 from dragoman.formats.lines import printable
 from dragoman.formats.output import replacing, unknown_suffix
 from dragoman.formats.records import Column, Report
 from dragoman.formats.sheets import SHEETS, write_sheet
-from dragoman.formats.sides import Sides
+from dragoman.formats.sides import Sides, script_share
 from dragoman.formats.tables import TABLES, read_tables
 from dragoman.text.languages import Language
 from dragoman.text.tags import MARKUP_TAG, parse_markup, repair_tags
@@ -27,7 +28,12 @@ State = Literal["edited", "accepted", "untouched", "empty"]
 _XLIFF = (".xlf", ".xliff")
 _ROWS_SAMPLED = 30
 _LABEL = re.compile(r"(.+)~([0-9a-f]{8})", re.IGNORECASE)
-_NOT_OK = {"", "no", "n", "false", "0", "-", "?", "نه", "نخیر"}
+# A remark such as "wrong", or a correction typed one cell too far, must not confirm the draft.
+_OK = re.compile(
+    r"(?:[xyv1۱+*#√✓✔☑☒✅👍ü]\ufe0f?)+|o\.?k|okay|yes|true|done|good|fine|right|correct|checked|approved|confirmed"
+    r"|s[iíì]|oui|ja|بل[یيه]|هو|درست|صح[یي]ح|ت[اأ][یيئ]+د|سمه?|خوب",
+    re.IGNORECASE,
+)
 _DIRECTION_MARKS = re.compile("[\u200e\u200f\u202a-\u202e\u2066-\u2069]")
 
 
@@ -89,8 +95,32 @@ def read_chunk(path: Path, source: Language, target: Language) -> list[ReturnedR
             tables = read_tables(path)
             cells = (cell for table in tables for row in table.rows[:_ROWS_SAMPLED] for cell in row.cells)
             if any(map(_LABEL.fullmatch, cells)):
-                rows += [row for layout in layouts(tables, sides) for row in returned_rows(layout)]
+                for layout in layouts(tables, sides):
+                    rows += (returned := returned_rows(layout))
+                    _refuse_corrections_aside(path, layout, returned, target)
     return list(filter(None, rows)) or None
+
+
+def _refuse_corrections_aside(
+    path: Path, layout: Layout, returned: Sequence[ReturnedRow | None], target: Language
+) -> None:
+    """Corrections typed beside the drafts would be lost, and `--unchanged` would learn the drafts."""
+    if any(row and row.state == "edited" for row in returned):
+        return
+    known = {layout.source, layout.target, layout.column("note")}
+    for column in sorted(set(range(max((len(row.cells) for row in layout.rows), default=0))) - known):
+        beside = [
+            cell
+            for row, draft in zip(layout.rows, returned, strict=True)
+            if draft and " " in (cell := row.cell(column)) and not _LABEL.fullmatch(cell)
+            if len(draft.target) < 2 * len(cell) and cell != draft.target
+        ]
+        if len(set(beside)) > 1 and script_share(beside, target) > 0.5:
+            raise InputError(
+                f"{path}: no draft has been changed, but column {column + 1} has {target.name} text beside "
+                f"{len(beside):,} of them. If those are corrections, put them in place of the drafts. "
+                "If not, delete them."
+            )
 
 
 def returned_rows(layout: Layout) -> list[ReturnedRow | None]:
@@ -104,7 +134,7 @@ def returned_rows(layout: Layout) -> list[ReturnedRow | None]:
             row.cell(label),
             row.cell(layout.source),
             row.cell(layout.target),
-            row.cell(ok).lower() not in _NOT_OK,
+            bool(_OK.fullmatch(row.cell(ok).strip(" .!\u200e\u200f"))),
         )
         for row in layout.rows
     ]
