@@ -42,6 +42,8 @@ def test_numbers_are_compared_by_value(source, target, flagged):
         *(("5 mg", f"۵ {unit}", "en prs", False) for unit in ("mg", "ملی گرام", "ميلي\u200cگرم", "ملیگرام")),
         *(("5 mg", f"۵ {unit}", "en prs", True) for unit in ("گرام", "مایکروگرام", "ملی لیتر", "بدهید")),
         ("5 mg", "5 ملي ګرامه", "en ps", False),
+        ("50 mL", "۵۰ mL ملی گرام", "en prs", True),
+        ("5 mg/kg", "۵ ملی گرام فی کیلوگرام", "en prs", False),
         ("5 g", "۵ ملی گرام", "en prs", True),
         ("2 kg", "۲ کیلو", "en prs", False),
         ("2 kg", "۲ کیلومتر", "en prs", True),

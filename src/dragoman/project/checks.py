@@ -9,7 +9,7 @@ import regex
 
 from dragoman.project.glossary import Hit, occurrences, term_key
 from dragoman.text import cjk
-from dragoman.text.figures import UNIT_LANGUAGES, figures, unit_at
+from dragoman.text.figures import UNIT_LANGUAGES, figures, unit_at, units_in
 from dragoman.text.keys import NUMBER, keeps_case, loose_key
 from dragoman.text.languages import Language
 from dragoman.text.negation import negations
@@ -157,6 +157,7 @@ def _numbers(source: Side, target: Side) -> Iterator[Issue]:
 
 def _figures(source: Side, target: Side) -> Iterator[Issue]:
     """The signs and units of numbers whose digits are in the translation."""
+    doses = []
     for figure in figures(source.text):
         *_, last = _NUMBER.findall(figure.numbers)
         wanted = digits(last).lstrip("0")
@@ -171,6 +172,11 @@ def _figures(source: Side, target: Side) -> Iterator[Issue]:
             unit = unit_at(figure.unit)
             if all(unit_at(target.text, found.end()) != unit for found in places):
                 yield Issue("unit", f"The unit of {figure.text} is missing or changed.")
+            else:
+                doses.append(figure)
+    if doses:
+        for unit in sorted(units_in(target.text) - units_in(source.text)):
+            yield Issue("unit", f"The translation has a unit that the source lacks: {unit}.")
 
 
 def _values(number: str, language: Language) -> list[tuple[str, ...]]:

@@ -31,6 +31,7 @@ _FIGURE = regex.compile(
     rf"(?:(?:(?P<dash>[-–])|(?P<joint>[:×]|[ \u00a0\u202f](?=\d\d)))(?P<number>{NUMBER_PATTERN}))*"
     rf"(?: ?(?P<unit>{_UNIT})(?P<per>/(?:{_UNIT}|d[lL]\b))?)?"
 )
+_WORD = regex.compile(r"\p{L}+")
 _DIGIT = regex.compile(r"\d")
 
 
@@ -65,3 +66,8 @@ def unit_at(text: str, at: int = 0) -> str | None:
             if names.match(written):
                 return unit
     return None
+
+
+def units_in(text: str) -> set[str]:
+    """The units that a text names anywhere, but for g and L, whose names begin other words too."""
+    return {unit_at(text, word.start()) or "g" for word in _WORD.finditer(text)} - {"g", "l"}
