@@ -7,7 +7,8 @@ from typing import Any
 from dragoman.errors import InputError
 
 _COUNT = re.compile(r"\A\ufeff?(?:\d+(?=\s).*)?")  # a list that was typed by hand may have none
-_STEM = re.compile(r"[^/\\\s]*")  # or its first part: a key need only bring an entry's line to hand
+# A line's stem, or its first part: a key need only bring an entry's line to hand.
+_STEM = re.compile(r"^[^/\\\s]*", re.MULTILINE)
 
 
 class Hunspell:
@@ -27,8 +28,8 @@ class Hunspell:
         except Exception as error:  # spylls has no errors of its own
             raise InputError(f"{affixes} cannot be read as a Hunspell dictionary.") from error
         self._lines: dict[str, str] = {}
-        for line in filter(None, map(str.strip, entries.split("\n"))):
-            key = self._key(line)
+        lines = list(filter(None, map(str.strip, entries.split("\n"))))
+        for key, line in zip(self._keys("\n".join(lines)), lines, strict=False):
             self._lines[key] = f"{self._lines[key]}\n{line}" if key in self._lines else line
         if not self._lines:
             raise InputError(f"{words} has no words.")
@@ -37,9 +38,10 @@ class Hunspell:
     def knows(self, word: str) -> bool:
         return bool(self._lookup(word))
 
-    def _key(self, text: str) -> str:
+    def _keys(self, text: str) -> list[str]:
+        """One for each line."""
         ignored = self._context.ignore
-        return _STEM.match(text.translate(ignored.tr) if ignored else text)[0].lower()  # type: ignore[index]
+        return _STEM.findall((text.translate(ignored.tr) if ignored else text).lower())
 
     # These two are all that spylls's look-up asks of a word list.
 
@@ -52,5 +54,5 @@ class Hunspell:
     def _entries(self, stem: str) -> Any:
         from spylls.hunspell.readers import read_dic
 
-        lines = self._lines.get(self._key(stem), "").splitlines()
+        lines = self._lines.get(self._keys(stem)[0], "").splitlines()
         return read_dic(enumerate(lines, 2), aff=self._rules, context=self._context)
