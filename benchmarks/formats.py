@@ -14,7 +14,7 @@ from dragoman.formats.pairs import Pair, write_pairs
 from dragoman.text.languages import language
 
 _MEMORIES = [("tmx", 50_000), ("tmx", 500_000), ("xlf", 50_000), ("tsv", 50_000), ("xlsx", 50_000)]
-_WORDS = 300 * 500  # pages, and words a page
+_PAGE = 500  # words
 _START = """
 import sys, pathlib
 from dragoman.text.languages import language
@@ -44,7 +44,7 @@ def memories(data: Path, work: Path, limit: int | None) -> Iterator[list[object]
         yield [suffix.upper(), size, path.stat().st_size / 2**20, cost.cpu, cost.megabytes]
 
 
-def write_manual(data: Path, path: Path) -> None:
+def write_manual(data: Path, path: Path, pages: int = 300) -> None:
     """Headings, lists, tables and prose with bold words, from sentences that the baseline lacks."""
     sentences = itertools.cycle(read_aligned(data / "en-prs/doc.en")[0])
     manual = docx.Document()
@@ -57,7 +57,7 @@ def write_manual(data: Path, path: Path) -> None:
         words += len(rest) + 2
         return [first, str(words), *rest]
 
-    while words < _WORDS:
+    while words < pages * _PAGE:
         manual.add_heading(" ".join(sentence()[:8]))
         for _ in range(6):
             paragraph = manual.add_paragraph()

@@ -79,12 +79,12 @@ def converse(command: Sequence[object], warm_up: str, lines: Sequence[str]) -> t
 
         send([warm_up])
         reads.readline()
-        cpu, wall = _running_cpu(process.pid), time.perf_counter()
+        cpu, wall = running_cpu(process.pid), time.perf_counter()
         writer.submit(send, lines)
         answers = [reads.readline().decode() for _ in lines]
         if not answers[-1]:
             raise SystemExit(f"{' '.join(map(str, command))} stopped before its last answer.")
-        cost = Cost(_running_cpu(process.pid) - cpu, time.perf_counter() - wall, _running_peak(process.pid))
+        cost = Cost(running_cpu(process.pid) - cpu, time.perf_counter() - wall, _running_peak(process.pid))
     return [answer.strip() for answer in answers], cost
 
 
@@ -106,7 +106,7 @@ def own_peak() -> float:
     return _running_peak(os.getpid())
 
 
-def _running_cpu(pid: int) -> float:
+def running_cpu(pid: int) -> float:
     return time.clock_gettime(~pid << 3 | 2)  # what Linux's clock_getcpuclockid() returns
 
 

@@ -46,19 +46,19 @@ class Client:
 
 
 @contextmanager
-def served(folder: Path) -> Iterator[int]:
-    """A server's port. It is killed at the end, so that only what reached the disk is counted."""
+def served(folder: Path, *options: str) -> Iterator[tuple[int, int]]:
+    """A server's port and process id. It is killed at the end, so that only what reached the disk counts."""
     log = folder.with_name("server.log")
     with log.open("wb") as file:
         server = subprocess.Popen(
-            [sys.executable, "-m", "dragoman", "serve", folder, "--port", "0"], stderr=file
+            [sys.executable, "-m", "dragoman", "serve", folder, "--port", "0", *options], stderr=file
         )
     try:
         while not (started := re.search(r"Serving at \S+:(\d+)/", log.read_text("utf-8"))):
             if server.poll() is not None:
                 sys.exit(log.read_text("utf-8"))
             time.sleep(0.2)
-        yield int(started[1])
+        yield int(started[1]), server.pid
     finally:
         server.kill()
         server.wait()
@@ -173,7 +173,7 @@ def main() -> None:
         with Project.open(folder) as project:
             # With nothing new in the baseline, a retrain would reuse its tables and be too easy.
             project.baseline.add("more", corpus.train[:10])
-        with served(folder) as port:
+        with served(folder) as (port, _):
             header = ["Median milliseconds", "Library", "HTTP", "Added"]
             report.table("One client", header, overhead(folder, port, corpora.sources(corpus.test)))
             record, began, ended = team(port, corpus.test, arguments.seconds)
