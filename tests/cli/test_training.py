@@ -61,3 +61,13 @@ def test_train_never_replaces_a_project(dragoman, project):
     edit = project.learn("Stop.", "ایست.").edit
     assert "a project already" in dragoman("train", project.folder, *DOCUMENT, *LANGUAGES, fails=True).err
     assert project.edits.find() == [edit]
+
+
+def test_an_interrupted_command_says_so(dragoman, monkeypatch):
+    def interrupt(*arguments, **options):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr("dragoman.engine.engine.Engine.train", interrupt)
+    done = dragoman("train", "p", "--from", "en", "--to", "prs", fails=True)
+    assert (done.code, done.err.split(".")[0]) == (130, "Interrupted")
+    assert not Path("p").exists()

@@ -25,6 +25,10 @@ def main() -> None:
     console.show_notices()
     try:
         app(prog_name="dragoman")
+    except SystemExit as stop:
+        if stop.code == 130:  # what typer makes of Ctrl-C
+            console.notice("Interrupted. What had been saved is whole, and the rest was not kept.")
+        raise
     except DragomanError as error:
         sys.exit(f"Error: {error}")
     except OSError as error:
