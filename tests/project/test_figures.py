@@ -72,3 +72,13 @@ def test_a_capital_follows_an_opening_question_mark(taught):
 def test_a_range_may_be_typed_backwards_if_the_team_does_so(project):
     project.learn("Wait for 3-5 days.", "برای ۵-۳ روز صبر کنید.")
     assert "۸-۶" in project.translate("Wait for 6-8 days.").text
+
+
+def test_a_completion_keeps_the_figures_that_are_still_to_type(project):
+    for prefix in ("", "به طفل "):
+        assert "۰.۵ mg" in project.complete("Give the child .5 mg", prefix).text
+    assert project.complete("Give the child .5 mg", "به طفل ۰.۵ ").text.count("۵") == 1
+
+
+def test_no_alternatives_may_be_asked_for(project):
+    assert project.alternatives("Give 5 mg", 0) == []

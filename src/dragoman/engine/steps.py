@@ -17,6 +17,7 @@ from dragoman.search import inputs
 from dragoman.search.decoder import Decoder
 from dragoman.search.inputs import COPY
 from dragoman.text.figures import figures
+from dragoman.text.numbers import with_digits
 from dragoman.text.tokens import Token
 
 
@@ -68,6 +69,7 @@ def read_steps(part: Part, decoder: Decoder, chosen: Array, live: Live) -> list[
                 origin = Origin.COPIED
                 for word in words:
                     word.fixed = word.id != NUMBER_WORD
+                    word.text = with_digits(word.text)  # marks are restyled from these
                 if start == 0 or part.tokens[start - 1].end < part.tokens[start].start:
                     words[0].spaced = True  # or a minus would become a hyphen
         elif words and words[0].flags & (COPY | SAME_AS_ANCHOR) == COPY:
@@ -85,8 +87,8 @@ def read_steps(part: Part, decoder: Decoder, chosen: Array, live: Live) -> list[
 
 def _is_figure(source: Sequence[Token], written: Sequence[Token]) -> bool:
     """Whether a term only keeps a figure whole. Its numbers are then copies like any other."""
-    text = _spelled(source)
-    return any(figure.text == text and figure.copy == _spelled(written) for figure in figures(text))
+    text, copy = with_digits(_spelled(source)), with_digits(_spelled(written))
+    return any(figure.text == text and figure.copy == copy for figure in figures(text))
 
 
 def _spelled(tokens: Sequence[Token]) -> str:

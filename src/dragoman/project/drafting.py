@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from dragoman.engine.drafts import Draft, Origin, Phrase, Span
 from dragoman.project.checks import Side, term_issues
-from dragoman.project.figures import damaged_figures, figure_copies
+from dragoman.project.figures import damaged_figures, figure_copies, is_begun
 from dragoman.project.glossary import Glossary
 from dragoman.project.memory import Exact, exact_match
 from dragoman.project.store import Store
@@ -66,8 +66,8 @@ class Drafter:
         return _recalled(draft.source, match) if match and match.edit else self._with_authors(draft)
 
     def alternatives(self, text: str, n: int, *, fast: bool = False) -> list[Draft]:
-        if not text.strip():
-            return [Draft(text, "")]
+        if not text.strip() or n < 1:
+            return [Draft(text, "")] * min(n, 1)
         engine, terms = self._engine(), self._glossary.terms(text)
         drafts = engine.alternatives(text, n, terms=terms, fast=fast)
         if damaged_figures(drafts[0], terms):
@@ -80,7 +80,11 @@ class Drafter:
         match = self._exact(text, None)
         if match and match.target.startswith(prefix):
             return _recalled(text, match)
-        return self._with_authors(self._engine().complete(text, prefix, terms=self._glossary.terms(text)))
+        engine, terms = self._engine(), self._glossary.terms(text)
+        draft = engine.complete(text, prefix, terms=terms)
+        if copies := [copy for copy in damaged_figures(draft, terms) if not is_begun(copy, prefix)]:
+            draft = engine.complete(text, prefix, terms=[*terms, *copies])
+        return self._with_authors(draft)
 
     def choices(self, text: str, span: Span, n: int) -> list[str]:
         terms = [term for term in self._glossary.terms(text) if term.span == tuple(span)]

@@ -6,7 +6,7 @@ import regex
 
 from dragoman.engine.drafts import Draft, Origin, Phrase, Span, Term
 from dragoman.text.figures import Figure, figures, unit_at
-from dragoman.text.numbers import NUMBER_PATTERN, digits
+from dragoman.text.numbers import NUMBER_PATTERN, digits, with_digits, zero_of
 
 _NUMBER = regex.compile(NUMBER_PATTERN)
 _WORDS = regex.compile(r"[\p{L}\p{M}\p{Cf} ]+")
@@ -20,8 +20,21 @@ def figure_copies(text: str, terms: Sequence[Term]) -> list[Term]:
 
 def damaged_figures(draft: Draft, terms: Sequence[Term]) -> list[Term]:
     """Terms that make the decoder copy the figures that this draft has damaged."""
-    found = _free(draft.source, terms)
-    return [Term(figure.span, (figure.copy,)) for figure in found if not _is_whole(figure, draft)]
+    damaged = [figure for figure in _free(draft.source, terms) if not _is_whole(figure, draft)]
+    if not damaged:
+        return []
+    # A completion offers a term's next word as it is given, so give it the draft's digits.
+    zero = zero_of(number[0]) if (number := _NUMBER.search(draft.text)) else "0"
+    return [Term(figure.span, (with_digits(figure.copy, zero),)) for figure in damaged]
+
+
+def is_begun(copy: Term, typed: str) -> bool:
+    """Whether a translator has typed, or may be typing, one of a figure's numbers in their own way."""
+    numbers = {digits(number).lstrip("0") for number in _NUMBER.findall(copy.targets[0])}
+    return any(
+        digits(number[0]).lstrip("0") in numbers or not typed[number.end() + 1 :]
+        for number in _NUMBER.finditer(typed)
+    )
 
 
 def _free(text: str, terms: Sequence[Term]) -> Iterator[Figure]:
