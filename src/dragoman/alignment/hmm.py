@@ -14,6 +14,7 @@ from dragoman.alignment.lexicon import (
     EVERY_WORD,
     LINKED,
     LITERAL,
+    LITTLE,
     NUMBER_SIGN,
     SEEN,
     SOURCE,
@@ -31,7 +32,7 @@ from dragoman.kernels.tables import pair
 
 FARTHEST = 24  # longer jumps share the outermost weight
 _STRENGTHS = (12.0, 7.0)  # how many links the backoff of a word, and of a stem, is worth
-_UNLINKED, NULL_SCALE = 0.2, 0.3
+_UNLINKED, _LITTLE_NULL, NULL_SCALE = 0.2, 1.5, 0.3
 _SAME_SPELLING = _CORRELATED = 0.3  # the translation probability that each adds, at most
 
 # Rows of `Scratch.words`; a level (WORD, STEM) is added to the first three.
@@ -72,6 +73,10 @@ def _describe(lexicon: Lexicon, side: int, signs: Array, others: int, counted: f
             words[_SHARE + level, n] = 1 / (linked + _STRENGTHS[level])
             words[_PRIOR + level, n] = _STRENGTHS[level] / (linked + _STRENGTHS[level])
             unlinked = (max(seen - linked, 0.0) + 2 * unlinked) / (seen + 2)
+        if signs[n, LITERAL] & LITTLE:
+            # All that a project without a baseline can know: little words are grammar, and often unlinked.
+            words[_PRIOR + STEM, n] *= (seen + 0.2) / (seen + 1)
+            unlinked += _LITTLE_NULL / (seen + 1)
         words[NULL, n] = NULL_SCALE * unlinked + 0.01
 
 

@@ -17,11 +17,12 @@ from dragoman.text.numbers import digits
 
 # The columns of a token's signs. LITERAL is equal where two tokens are the same name or number.
 WORD, STEM, LITERAL = 0, 1, 2
+LITTLE = 1  # a bit of LITERAL, for words such as "the"
 SOURCE, TARGET = 0, 1
 SEEN, LINKED = 0, 1  # what is counted of a single word
 EVERY_WORD = 0  # the sign under which a side's tokens are all counted
 
-_STEM_LETTERS = 4
+_STEM_LETTERS, _LITTLE_LETTERS = 4, 3
 _COMMON = 0.002  # share of the baseline's tokens
 _BLOCK_PAIRS = 500
 _STEM_WEIGHT = 2.0  # how many of a word's own occurrences its stem is worth
@@ -41,7 +42,8 @@ def stem(key: str) -> str:
 
 def signs_of(text: str, key: str) -> tuple[int, int, int]:
     literal = digits(text) if key == NUMBER else key.lower()
-    return _sign(key, WORD), _sign(stem(key), STEM), _sign(literal, LITERAL)
+    is_little = len(literal) <= _LITTLE_LETTERS and literal.isascii() and literal.isalpha()
+    return _sign(key, WORD), _sign(stem(key), STEM), _sign(literal, LITERAL) | LITTLE * is_little
 
 
 class Lexicon(NamedTuple):

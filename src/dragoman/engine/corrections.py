@@ -10,7 +10,7 @@ from collections.abc import Sequence
 import numpy as np
 from rapidfuzz.distance import Levenshtein
 
-from dragoman.alignment.lexicon import LITERAL, associations
+from dragoman.alignment.lexicon import LITERAL, LITTLE, associations
 from dragoman.engine.corpus import Text
 from dragoman.engine.live import Live
 from dragoman.kernels.ragged import Array
@@ -44,6 +44,7 @@ def find_corrections(
     if is_new.any():
         kept = set(e[is_word & [live.target.is_content(word) for word in words], LITERAL].tolist())
         is_term[[anchor for literal, anchor in draft if anchor >= 0 and literal in kept]] = False
+        is_term &= f[:, LITERAL] & LITTLE == 0
         for start, end, first, stop in found:
             # Among several words replaced together, one may be the point.
             is_term[start:end] &= end - start > 1
