@@ -1,8 +1,10 @@
 import pytest
 
 from dragoman.errors import InputError
-from dragoman.formats.lines import read_lines, write_lines
+from dragoman.formats.lines import decode, read_lines, write_lines
 from dragoman.formats.output import replacing
+from dragoman.formats.pairs import PairReader
+from dragoman.text.languages import language
 
 
 def test_only_line_feeds_end_lines(save, read):
@@ -78,3 +80,39 @@ def test_text_that_is_plainly_in_another_language_is_refused(save, read, line, t
         read(
             save("a.en", "The court is closed today.\n" * 50), save("a.txt", f"{line}\n" * 50), target=target
         )
+
+
+@pytest.mark.parametrize(
+    ("code", "word", "encoding"),
+    [
+        ("prs", "آب", "cp1256"),
+        ("prs", "بها", "cp1256"),
+        ("it", "più è così", "cp1252"),
+        ("ru", "суд", "cp1251"),
+        ("tr", "ağaç şişe", "cp1254"),
+        ("ja", "裁判所", "cp932"),
+        ("zh", "法院", "gbk"),
+    ],
+)
+def test_the_languages_name_a_short_files_code_page(save, code, word, encoding):
+    table = [save("a.csv", f"word;{word}\n", encoding)]
+    lines = [save("a.txt", "word\n"), save("b.txt", f"{word}\n", encoding)]
+    for paths in (table, lines):
+        assert [pair[:2] for pair in PairReader(paths, language("en"), language(code))] == [("word", word)]
+
+
+def test_swapped_files_keep_their_code_pages(save):
+    english, dari = "Señor Ruiz is in court today", "محکمه امروز بسته است و فردا باز خواهد شد"
+    paths = [save("a.txt", dari, "cp1256"), save("b.txt", english, "cp1252")]
+    assert [pair[:2] for pair in PairReader(paths, language("en"), language("prs"))] == [(english, dari)]
+
+
+@pytest.mark.parametrize("languages", [[], [language("prs")], [language("en")]])
+def test_damaged_utf8_is_not_read_as_a_code_page(languages):
+    with pytest.raises(InputError, match="line 2 is damaged, cut short"):
+        decode("محکمه بسته است\nفردا".encode()[:-1], "a.txt", languages=languages)
+
+
+def test_utf16_with_no_mark_is_refused():
+    with pytest.raises(InputError, match="Save it as UTF-8"):
+        decode("The court is closed.".encode("utf-16-le"), "a.txt")

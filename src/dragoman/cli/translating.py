@@ -24,6 +24,7 @@ from dragoman.progress import Progress, silent
 if TYPE_CHECKING:
     from dragoman.engine.drafts import Draft
     from dragoman.project.project import Project
+    from dragoman.text.languages import Language
 
 _MOST_ALTERNATIVES = 10_000
 
@@ -87,10 +88,17 @@ def translate(
         if kind:
             answer, name = partial(_answer_speech, project, fast, as_json), str(file or "The input")
             answers = _answers(
-                answer, file, jobs, progress, lambda lines: map(pack, read_utterances(lines, kind, name))
+                answer,
+                file,
+                project.source,
+                jobs,
+                progress,
+                lambda lines: map(pack, read_utterances(lines, kind, name)),
             )
         else:
-            answers = _answers(partial(_answer, project, fast, nbest, as_json), file, jobs, progress)
+            answers = _answers(
+                partial(_answer, project, fast, nbest, as_json), file, project.source, jobs, progress
+            )
         with replacing(output) if output else nullcontext(sys.stdout.buffer) as sink:
             for number, lines in enumerate(answers):
                 prefix = f"{number} ||| " if nbest and not as_json else ""
@@ -162,6 +170,7 @@ def _features(draft: "Draft") -> str:
 def _answers(
     answer: Callable[[str], list[str]],
     file: Path | None,
+    language: "Language",
     jobs: int | None,
     progress: Progress,
     read: Callable[[Iterable[str]], Iterator[str]] = iter,
@@ -171,9 +180,9 @@ def _answers(
     from dragoman.project.project import in_order
 
     if file:
-        return in_order(answer, [*read(read_lines(file))], threads(jobs), progress)
+        return in_order(answer, [*read(read_lines(file, [language]))], threads(jobs), progress)
     if stat.S_ISREG(os.fstat(sys.stdin.fileno()).st_mode):
-        lines = split_lines(decode(sys.stdin.buffer.read(), "The input"))
+        lines = split_lines(decode(sys.stdin.buffer.read(), "The input", languages=[language]))
         return in_order(answer, [*read(lines)], threads(jobs), progress)
     piped = read(_piped_lines())
     return map(answer, piped) if threads(jobs) == 1 else _as_they_come(answer, piped, threads(jobs))

@@ -92,7 +92,7 @@ def read_chunk(path: Path, source: Language, target: Language) -> list[ReturnedR
 
             rows += [_returned(*draft) for draft in reader.read_drafts(path, sides)]
         elif suffix in TABLES:
-            tables = read_tables(path)
+            tables = read_tables(path, source, target)
             cells = (cell for table in tables for row in table.rows[:_ROWS_SAMPLED] for cell in row.cells)
             if any(map(_LABEL.fullmatch, cells)):
                 for layout in layouts(tables, sides):

@@ -62,7 +62,7 @@ def _read(path: Path, sides: Sides) -> Iterator[Entry]:
     elif suffix in (".tmx", ".xlf", ".xliff", ".sdlxliff", ".po"):
         raise InputError(f"{path} holds sentences. A glossary is a sheet, tab-separated text or TBX.")
     else:
-        for layout in layouts(read_tables(path), sides):
+        for layout in layouts(read_tables(path, sides.source, sides.target), sides):
             yield from _entries(layout, sides.report)
 
 

@@ -130,7 +130,7 @@ class _Tokenizer(HTMLParser):
 
 def read_document(data: bytes, name: str, source: Language, target: Language) -> Contents:
     declared = _CHARSET.search(data[:4096].decode("latin-1"))
-    page = decode(data, name, declared[2] if declared else None)
+    page = decode(data, name, declared[2] if declared else None, [source])
     try:
         tokens = _Tokenizer(page).tokens
     except (AssertionError, ValueError) as error:  # html.parser's ways of refusing "<![bogus" and "&#999...;"

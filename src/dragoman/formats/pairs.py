@@ -98,17 +98,19 @@ def _kind(path: Path) -> str:
 def _read(paths: list[Path], kind: str, sides: Sides) -> Iterator[Pair]:
     if len(paths) == 2:
         sides.report.unit = "line"
-        sources, targets = read_aligned(*paths)
+        sources, targets = read_aligned(*paths, languages=(sides.source, sides.target))
         if are_swapped(sources[:_LINES_SAMPLED], targets[:_LINES_SAMPLED], sides.source, sides.target):
             sides.report.note(
                 f"Took the second file as the source, since it is the one in {sides.source.name}."
             )
             sources, targets = targets, sources
+            if all(path.is_file() for path in paths):  # again, each in its own language's code page
+                sources, targets = read_aligned(*paths[::-1], languages=(sides.source, sides.target))
         sides.require_scripts(sources[:_LINES_SAMPLED], targets[:_LINES_SAMPLED])
         return map(Pair, sources, targets, itertools.repeat(""), itertools.count(1))
     if kind not in ("lines", "table"):
         return importlib.import_module(f"dragoman.formats.{kind}").read_pairs(paths[0], sides)  # type: ignore[no-any-return]
-    tables = read_tables(paths[0])
+    tables = read_tables(paths[0], sides.source, sides.target)
     if kind == "lines" and not any(
         table.separator == "\t" and len(table.rows[-1].cells) > 1 for table in tables
     ):

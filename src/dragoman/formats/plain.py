@@ -13,7 +13,7 @@ _ITEM = re.compile(r"\s*(?:[-*•]|\(?\d{1,3}[.)])\s")
 
 
 def read_document(data: bytes, name: str, source: Language, target: Language) -> Contents:
-    text = decode(data, name)
+    text = decode(data, name, languages=[source])
     lines = split_lines(text)
     ending = "\r\n" if "\r\n" in text else "\n"
 

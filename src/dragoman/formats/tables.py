@@ -12,7 +12,8 @@ from typing import NamedTuple
 
 from dragoman.errors import InputError
 from dragoman.formats.inputs import read_bytes
-from dragoman.formats.lines import decode, iterate_lines, printable
+from dragoman.formats.lines import decode, iterate_lines, printable, widest
+from dragoman.text.languages import Language
 from dragoman.text.tags import MARKUP_TAG
 
 WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
@@ -44,7 +45,7 @@ class Table(NamedTuple):
     separator: str = ""  # in a text file
 
 
-def read_tables(path: Path) -> list[Table]:
+def read_tables(path: Path, *languages: Language) -> list[Table]:
     """A file's tables that have any text. Cells have no spaces at their ends."""
     name, suffix = str(path), path.suffix.lower()
     grids: Iterable[tuple[str, Iterable[Iterable[str]]]]
@@ -64,7 +65,8 @@ def read_tables(path: Path) -> list[Table]:
             for number, rows in enumerate(reader.read_tables(read_bytes(path), name), 1)
         ]
     else:
-        rows, separator = _delimited(decode(read_bytes(path), name), name, "," if suffix == ".csv" else "\t")
+        text = decode(read_bytes(path), name, languages=widest(languages))
+        rows, separator = _delimited(text, name, "," if suffix == ".csv" else "\t")
         grids = [("", ((cell[1:] if _GUARDED.match(cell) else cell for cell in row) for row in rows))]
     tables = []
     for sheet, grid in grids:

@@ -18,7 +18,7 @@ _BODY = {"content": {"text/plain": {"schema": {"type": "string"}, "example": "Th
 async def translate_lines(project: Served, request: Request) -> str:
     """The body is text whatever its Content-Type says, since curl calls everything a form."""
     body = await request.body()
-    lines = await turns.run(0, lambda: split_lines(decode(body, "The body")))
+    lines = await turns.run(0, lambda: split_lines(decode(body, "The body", languages=[project.source])))
     drafts = await turns.each(lines, lambda line: project.translate(line).text, request.is_disconnected)
     return "".join(printable(draft) + "\n" for draft in drafts)
 
