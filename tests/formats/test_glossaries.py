@@ -75,3 +75,8 @@ def test_tbx_3_with_statuses_and_the_target_first(save):
         Entry("court", ("محکمه", "قضا")),
         Entry("court", ("دادگاه",), "forbidden"),
     ]
+
+
+def test_a_comma_in_brackets_separates_no_forms(save):
+    entries, _ = read_glossary(save("a.csv", "English;Dari\nhe;او (مرد، پسر)، وی\n"), EN, DARI)
+    assert entries[0].targets == ("او (مرد، پسر)", "وی")

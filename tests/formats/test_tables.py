@@ -87,3 +87,39 @@ def test_no_cell_is_a_formula(tmp_path):
     source, target = openpyxl.load_workbook(tmp_path / "a.xlsx").active[2]
     assert (source.data_type, source.alignment.readingOrder, target.alignment.readingOrder) == ("s", 1, 2)
     assert (tmp_path / "a.csv").read_text("utf-8-sig").endswith("'=1+1,'@تب\n")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "S/N,English Terms,Pashto Meaning,Dari Meaning\n1,fever,تبه,تب\n2,man,سړی,مرد\n",
+        "English,Pashto,Meaning in Dari\nfever,تبه,تب\nman,سړی,مرد\n",
+        "لغت انگلیسی,معنی دری\nfever,تب\nman,مرد\n",
+        "Category,Term,معنی\nHealth,fever,تب\nPeople,man,مرد\n",
+        "Term,Meaning,Translation\nfever,a hot body,تب\nman,a male,مرد\n",
+        "fever,تبه,تب\nman,سړی,مرد\n",
+        "General,fever,تب\nGeneral,man,مرد\n",
+        "English,Dari,,English,Dari\nfever,تب,,man,مرد\n",
+    ],
+)
+def test_the_right_columns_of_a_wider_sheet(save, read, text):
+    assert read(save("a.csv", text))[0] == [("fever", "تب"), ("man", "مرد")]
+
+
+def test_a_first_term_that_mentions_a_language_is_no_header(save, read):
+    pairs = [("Spanish flu", "انفلوانزای اسپانیایی"), ("English teacher", "معلم انگلیسی")]
+    for rows in (pairs, pairs[::-1]):
+        assert read(save("a.csv", "".join(f"{a},{b}\n" for a, b in rows)))[0] == rows
+
+
+@pytest.mark.parametrize("header", ["Source,Pashto", "English word,Pashto meaning"])
+def test_a_pashto_column_is_not_taken_for_dari(save, read, header):
+    with pytest.raises(InputError, match=r"(?i)no English-Dari text.*pashto"):
+        read(save("a.csv", f"{header}\nfever,تبه\n"))
+
+
+def test_letters_lost_at_the_edge_of_a_word(save, read):
+    kept = [("Where?", "کجا?"), *((f"water {n}", "اوبه") for n in range(9))]
+    rows = [("day", "ور?"), ("woman", "??ه"), *kept]
+    pairs, report = read(save("a.csv", "".join(f"{a};{b}\n" for a, b in rows), "cp1256"), target="ps")
+    assert pairs == kept and "2 with letters turned into ?" in str(report)

@@ -6,20 +6,23 @@ from typing import NamedTuple
 
 from dragoman.errors import InputError
 from dragoman.formats.records import Report
-from dragoman.formats.sides import Sides, are_swapped, script_share
+from dragoman.formats.sides import Sides, are_swapped, pashto_share, script_share
 from dragoman.formats.tables import Row, Table
 from dragoman.text.languages import Language, find_language
 
 _HEADER_WITHIN = 20  # rows
 _ROWS_SAMPLED = 300
 _LONGEST_TITLE = 60
+_SOME_PASHTO = 0.1  # of a column's cells; a list of Pashto words has about three times that
 _SOURCE_WORDS = {"source", "src", "original", "term", "word", "اصطلاح"}
 _TARGET_WORDS = {"target", "tgt", "trg", "translation", "equivalent", "ترجمه", "ژباړه", "معادل"}
 _FILLERS = {"text", "string", "segment", "sentence", "phrase", "in", "متن", "به"}
+_MEANINGS = {"meaning", "معنی", "معنا", "مانا"}  # a translation, unless another column is
 _REGIONS = {"us", "uk", "gb", "af", "afghanistan", "united", "states", "kingdom", "afghan"}
 _NOT_LANGUAGES = {"id", "no", "nr", "ok", "sn"}  # as headings, at least
 _CODE = re.compile(r"[a-z]{2}([-_][a-z]{2,4}){0,2}", re.IGNORECASE)
 _LOST = re.compile(r"(?=.*\?\?)[\W\d]*|.*[\u0620-\u06ff]\?+[\u0620-\u06ff].*")
+_LOST_AT_EDGE = re.compile(r"\?[\u0620-\u06ff]|[\u0620-\u06ff]\?")
 
 
 class Layout(NamedTuple):
@@ -45,31 +48,66 @@ def layouts(tables: list[Table], sides: Sides) -> Iterator[Layout]:
     faults = []
     for table in tables:
         try:
-            layout = _with_header(table, sides) or _without_header(table, sides)
+            layout = (
+                _with_header(table, sides)
+                or _with_header(table, sides, loosely=True)
+                or _without_header(table, sides)
+            )
         except InputError as fault:
             faults.append(fault)
             report.note(f"Left out {table.name!r}, which lacks the two languages.")
             continue
-        yield layout._replace(rows=list(_usable(layout, table, sides)))
+        for block in _blocks(layout):
+            yield block._replace(rows=list(_usable(block, table, sides)))
     if len(faults) == len(tables):
         raise faults[0] if faults else InputError(f"{report.name} has no table with any text.")
 
 
-def _with_header(table: Table, sides: Sides) -> Layout | None:
+def _blocks(layout: Layout) -> list[Layout]:
+    """A list may go on beside itself, under the same titles, to fill the page."""
+    titles, columns = layout.titles, (layout.source, layout.target)
+    shifts = [
+        shift
+        for shift in range(len(titles) - max(columns))
+        if all(titles[column + shift] == titles[column] for column in columns)
+    ]
+    if len(shifts) < 2:
+        return [layout]
+    blocks = []
+    for shift in shifts:
+        span = slice(shift, shift + shifts[1])
+        rows = [Row(row.number, row.cells[span]) for row in layout.rows if any(row.cells[span])]
+        blocks.append(Layout(*columns, titles[span], rows))
+    return blocks if shifts[1] > max(columns) else [layout]
+
+
+def _with_header(table: Table, sides: Sides, loosely: bool = False) -> Layout | None:
+    """`loosely`, a title need only mention its language, so only the first full row can be the header."""
     top = table.rows[:_HEADER_WITHIN]
     for index, row in enumerate(top):
         titles = [heading(cell) if len(cell) < _LONGEST_TITLE else "" for cell in row.cells]
         tags = [_language_tag(cell, title, sides) for cell, title in zip(row.cells, titles, strict=True)]
+        is_first = all(sum(map(bool, above.cells)) < 2 for above in top[:index])
+        if loosely:
+            if not is_first:
+                break
+            tags = [tag or _language_mentioned(title) for tag, title in zip(tags, titles, strict=True)]
         # An exact match beats "Farsi" standing in for Dari.
         named = {sides.match(tag): column for column, tag in reversed(list(enumerate(tags))) if tag}
         named |= {find_language(tag): column for column, tag in reversed(list(enumerate(tags))) if tag}
         untagged = ["" if tag else title for tag, title in zip(tags, titles, strict=True)]
         source = named.get(sides.source, _titled(untagged, _SOURCE_WORDS))
-        target = named.get(sides.target, _titled(untagged, _TARGET_WORDS))
+        target = named.get(
+            sides.target, _titled(untagged, _TARGET_WORDS | _MEANINGS if loosely else _TARGET_WORDS)
+        )
         body = table.rows[index + 1 :]
-        is_first = all(sum(map(bool, above.cells)) < 2 for above in top[:index])
         if source is None or target is None:
-            if is_first and len(set(filter(None, map(find_language, tags)))) > 1:
+            found = set(filter(None, map(find_language, tags)))
+            if loosely:
+                wrong = (source, target) != (None, None) and any(tag and not sides.match(tag) for tag in tags)
+            else:
+                wrong = is_first and len(found) > 1 and not any(map(_language_mentioned, untagged))
+            if wrong:
                 raise sides.mismatch(filter(None, tags))
             continue
         by_name = sides.source in named and sides.target in named
@@ -103,6 +141,13 @@ def _language_tag(cell: str, title: str, sides: Sides) -> str:
     return ""
 
 
+def _language_mentioned(title: str) -> str:
+    """The one language in a short title such as "Meaning in Dari"."""
+    words = title.split()
+    names = [word for word in words if (len(word) > 3 or not word.isascii()) and find_language(word)]
+    return names[0] if len(names) == 1 and len(words) <= 4 else ""
+
+
 def _titled(titles: list[str], words: set[str]) -> int | None:
     for column, title in enumerate(titles):
         said = {word.removesuffix("s") for word in title.split()}
@@ -122,7 +167,14 @@ def _without_header(table: Table, sides: Sides) -> Layout:
     def best(language: Language, other: Language, taken: int | None) -> int | None:
         fits = [c for c in worded if c != taken and script_share(samples[c], language) >= 0.5]
         clear = [c for c in fits if script_share(samples[c], other) < 0.5]
-        return next(iter(clear or fits), None)
+        # A column that repeats a few words, before another in its script, holds categories.
+        clear = [
+            c for c in clear if c + 1 not in clear or len(set(samples[c])) > len(set(samples[c + 1])) / 2
+        ]
+        chosen = clear or fits
+        if language.code in ("prs", "fa", "ps"):
+            chosen.sort(key=lambda c: (pashto_share(samples[c]) > _SOME_PASHTO) != (language.code == "ps"))
+        return next(iter(chosen), None)
 
     source = best(sides.source, sides.target, None)
     target = best(sides.target, sides.source, source)
@@ -153,7 +205,7 @@ def _usable(layout: Layout, table: Table, sides: Sides) -> Iterator[Row]:
             continue  # the header again, on a new page
         if table.separator in (",", ";") and _is_shifted(row, layout, sides.target):
             report.skip(f"with a {table.separator!r} too many", row.number)
-        elif any("?" in text and _LOST.fullmatch(text) for text in texts) and table.separator:
+        elif table.separator and (_has_lost_letters(*texts) or _has_lost_letters(*texts[::-1])):
             lost += 1
             report.skip("with letters turned into ?", row.number)
         elif None in [sides.language(row.cell(column)) for column in stated if row.cell(column)]:
@@ -173,6 +225,14 @@ def _is_shifted(row: Row, layout: Layout, target: Language) -> bool:
         return any(row.cells[len(layout.titles) :])
     pushed = row.cells[layout.target + 1 :]
     return script_share(pushed, target) > 0 and script_share([row.cell(layout.target)], target) == 0
+
+
+def _has_lost_letters(text: str, other: str) -> bool:
+    if "?" not in text:
+        return False
+    # At a word's edge it may be a real question mark, which the other side would have too.
+    is_narrow = text.encode("cp1256", "ignore").decode("cp1256") == text
+    return bool(_LOST.fullmatch(text) or (is_narrow and "?" not in other and _LOST_AT_EDGE.search(text)))
 
 
 def _letters_lost(report: Report) -> InputError:

@@ -28,7 +28,8 @@ _REJECTED = {"rejected", "reject", "skip", "ignore"}
 _YES = {"true", "yes", "y", "x", "1", "بلی", "هو"}
 _NO = {"", "false", "no", "n", "0"}
 # Each separates a cell's forms, unless the term has one too: "shock, septic", "mg/kg".
-_SEPARATORS = [re.compile(pattern) for pattern in (r"\n", r"[;؛]", r"[,،](?!\d)", r"/(?!\d)")]
+_OUTSIDE_BRACKETS = r"(?![^()]{0,200}\))"
+_SEPARATORS = [re.compile(mark + _OUTSIDE_BRACKETS) for mark in (r"\n", r"[;؛]", r"[,،](?!\d)", r"/(?!\d)")]
 
 
 def read_glossary(

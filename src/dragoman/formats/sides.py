@@ -77,7 +77,7 @@ class Sides:
             sentences = [text for text in texts if len(text) >= _TELLING_LENGTH and _LETTER.search(text)]
             if len(sentences) < _TELLING_COUNT:
                 continue
-            pashto = sum(bool(_PASHTO.search(text)) for text in sentences) / len(sentences)
+            pashto = pashto_share(sentences)
             if script_share(sentences, language) < 0.05:
                 cause = "it is in another script"
             elif language.code in ("prs", "fa") and pashto > 0.8:
@@ -109,6 +109,11 @@ def script_share(texts: Iterable[str], language: Language) -> float:
     lettered = [text for text in texts if _LETTER.search(text)]
     letter = _letter_of(language.script)
     return sum(bool(letter.search(text)) for text in lettered) / len(lettered) if lettered else 0.0
+
+
+def pashto_share(texts: list[str]) -> float:
+    """The share of the texts that have a letter which Dari lacks."""
+    return sum(bool(_PASHTO.search(text)) for text in texts) / max(1, sum(map(bool, texts)))
 
 
 def are_swapped(firsts: list[str], seconds: list[str], source: Language, target: Language) -> bool:
