@@ -169,3 +169,24 @@ def test_no_fields_break_an_adapter(client, changes):
     assert client.post("/translate", data=fields | {"format": "html"}).status_code < 500
     for route in ("/translate", "/MtRestService/TranslateJson"):
         assert client.get(route, params=fields).status_code < 500
+
+
+@pytest.mark.parametrize("code", ["[X4X]", "%(name)s", "{name}"])
+def test_libretranslate_keeps_a_programs_codes_whole(client, code):
+    asked = {"q": f"The {code} court is open."} | DARI
+    draft = client.post("/translate", json=asked).json()["translatedText"]
+    assert draft.count(code) == 1 and "محکمه" in draft
+    client.post("/suggest", json=asked | {"s": f"دادگاه {code} باز است!"})
+    assert client.post("/translate", json=asked).json()["translatedText"] == f"دادگاه {code} باز است!"
+
+
+def test_a_url_may_be_pasted_with_its_last_slash(client):
+    reply = client.get(f"/DariLegal//translate?q={OPEN}&langpair=en|fa").json()
+    assert reply["responseData"]["translatedText"] == DRAFT
+
+
+def test_the_wrong_curl_flag_is_named(client):
+    assert "--data-binary" in client.post("/DariLegal", files={"file": ("a.txt", OPEN)}).json()["error"]
+    form = {"content-type": "application/x-www-form-urlencoded"}
+    reply = client.post("/api/projects/DariLegal/translate", content='{"segments": []}', headers=form)
+    assert "application/json" in reply.json()["detail"]

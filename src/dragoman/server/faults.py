@@ -37,6 +37,8 @@ def explain(fault: Exception) -> tuple[int, str]:
 
 def _first_problem(problems: Iterable[Mapping[str, Any]]) -> str:
     problem = next(iter(problems))
+    if tuple(problem["loc"]) == ("body",) and isinstance(problem.get("input"), bytes):
+        return "Send the body as JSON, with Content-Type: application/json."
     message = f"{'.'.join(str(part) for part in problem['loc'])}: {problem['msg']}."
     return message.encode(errors="replace").decode()
 

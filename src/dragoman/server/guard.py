@@ -48,6 +48,8 @@ class Guard:
         if scope["type"] != "http":
             await self.app(scope, receive, send)
             return
+        # Some clients add "/translate" to a URL that was pasted with its last slash.
+        scope["path"] = scope["path"].replace("//", "/")
         started = False
 
         async def send_safely(message: Message) -> None:

@@ -3,6 +3,7 @@
 from fastapi import APIRouter, Request
 from fastapi.responses import PlainTextResponse
 
+from dragoman.errors import InputError
 from dragoman.formats.lines import decode, printable, split_lines
 from dragoman.server import schemas, turns
 from dragoman.server.api import summary
@@ -17,6 +18,8 @@ _BODY = {"content": {"text/plain": {"schema": {"type": "string"}, "example": "Th
 @router.post("/{project}/", response_class=PlainTextResponse, include_in_schema=False)
 async def translate_lines(project: Served, request: Request) -> str:
     """The body is text whatever its Content-Type says, since curl calls everything a form."""
+    if request.headers.get("content-type", "").lower().startswith("multipart/"):
+        raise InputError("Send the text itself as the body, as with curl --data-binary @FILE.")
     body = await request.body()
     lines = await turns.run(0, lambda: split_lines(decode(body, "The body", languages=[project.source])))
     drafts = await turns.each(lines, lambda line: project.translate(line).text, request.is_disconnected)

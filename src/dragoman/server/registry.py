@@ -1,5 +1,6 @@
 """The projects that a server keeps loaded, by name."""
 
+import importlib
 import logging
 import threading
 import unicodedata
@@ -46,6 +47,7 @@ class Registry:
             self._require_free(project.name)
             project.translate("Warm up.")
             project.engine.study("Warm up.", "Warm up.")  # learns nothing, but loads what learning needs
+            importlib.import_module("scipy.optimize")  # else the first retune would hold up every edit
             return self.add(project)
         except BaseException:
             project.close()

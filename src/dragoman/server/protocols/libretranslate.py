@@ -9,6 +9,8 @@ from fastapi.routing import APIRoute
 from pydantic import BaseModel, Field, ValidationError
 
 from dragoman.errors import InputError
+from dragoman.formats.paragraphs import PLACEHOLDER, Builder
+from dragoman.formats.placeholders import add_message
 from dragoman.project.files import translate_file
 from dragoman.project.project import Project
 from dragoman.server import limits, turns
@@ -19,8 +21,11 @@ from dragoman.server.needs import Editor, Projects
 from dragoman.server.protocols import in_reach, language_pairs
 from dragoman.server.schemas import Name
 from dragoman.text.languages import language
+from dragoman.text.tags import parse_markup
 
 Filled = Annotated[str, Field(min_length=1, max_length=limits.SEGMENT_CHARACTERS)]
+
+_STAND_IN = regex.compile(r"(\[X\d+X\])")
 
 
 class _Route(APIRoute):
@@ -79,12 +84,12 @@ async def translate(request: Request, projects: Projects) -> dict[str, Any]:
         if asked.format == "html":
             draft = translate_file(project, text.encode(), "q.html").data.decode()
         else:
-            draft = "\n".join(project.translate(line).text for line in text.split("\n"))
+            draft = "\n".join(_draft(project, line) for line in text.split("\n"))
         reply: dict[str, Any] = {"translatedText": draft}
         if asked.source.lower() == "auto":
             reply["detectedLanguage"] = {"language": project.source.code, "confidence": _known(project, text)}
         if asked.alternatives:
-            simple = asked.format == "text" and "\n" not in text
+            simple = asked.format == "text" and "\n" not in text and not _protected(text).codes
             reply["alternatives"] = other_drafts(project, text, draft, asked.alternatives) if simple else []
         return reply
 
@@ -119,6 +124,27 @@ async def detect(request: Request) -> list[dict[str, Any]]:
     scores = await turns.run(len(text), lambda: [(_known(p, text), p.source.code) for p in projects])
     confidence, code = max(scores, default=(0, "en"))
     return [{"confidence": confidence, "language": code if confidence else "en"}]
+
+
+def _protected(text: str) -> Builder[tuple[str, str]]:
+    """The text with a tag for each of a program's codes, and for Weblate's stand-ins for them."""
+    builder: Builder[tuple[str, str]] = Builder()
+    for at, piece in enumerate(_STAND_IN.split(text)):
+        if at % 2:
+            builder.tag(PLACEHOLDER, "empty", (piece, ""))
+        else:
+            add_message(builder, piece, lambda opening, closing: (opening, closing))
+    return builder
+
+
+def _draft(project: Project, line: str) -> str:
+    builder = _protected(line)
+    if not builder.codes:
+        return project.translate(line).text
+    if any(match.source == line.strip() for match in project.matches(line, 1, 1.0)):
+        return project.translate(line).text  # a suggestion comes back as it was typed
+    parts = parse_markup(project.translate_tagged(builder.content().markup).markup).parts()
+    return "".join(it if isinstance(it, str) else builder.codes[it.name][it.role == "close"] for it in parts)
 
 
 def _known(project: Project, text: str) -> int:
