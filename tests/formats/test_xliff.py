@@ -100,3 +100,12 @@ def test_a_half_translated_unit_is_not_marked_as_done():
 def test_the_files_own_translation_is_not_demoted_to_a_draft():
     original = one("Stop", '<target state="final">بایست</target>')
     assert translated(original, "a.xlf", {"Stop": "بایست"}, confirmed=False) == original.encode()
+
+
+def test_pairs_are_written_as_version_2_on_request(tmp_path, read):
+    pairs = [("R&D <7", "تحقیق <۷"), ("Exit", "خروج")]
+    write_pairs(tmp_path / "a.xlf", [Pair(*pair) for pair in pairs], EN, DARI, xliff2=True)
+    assert 'document:2.0" srcLang="en" trgLang="fa-AF"' in (tmp_path / "a.xlf").read_text("utf-8")
+    assert read(tmp_path / "a.xlf")[0] == pairs
+    with pytest.raises(InputError, match="must end in"):
+        write_pairs(tmp_path / "a.tmx", [], EN, DARI, xliff2=True)

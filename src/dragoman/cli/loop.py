@@ -175,6 +175,7 @@ def export(
     confirmed: Annotated[
         bool, typer.Option("--confirmed", help="Leave the source, not a draft, where nothing is confirmed.")
     ] = False,
+    xliff2: Annotated[bool, typer.Option("--xliff2", help="Write the pairs as XLIFF 2.0, not 1.2.")] = False,
     moses: Annotated[
         bool, typer.Option("--moses", help="Write a model for the Moses decoder. OUT is then a folder.")
     ] = False,
@@ -203,7 +204,7 @@ def export(
             state = project.documents.get(Path(document).name)
             same = Path(state.name).suffix.lower() == output.suffix.lower()
             plain = all(map(is_plain_text, (state.name, output.name))) and output.suffix.lower() != ".tsv"
-            if same or plain:
+            if (same or plain) and not xliff2:
                 data = project.documents.export(state.id, drafts=not confirmed, progress=progress)
                 with replacing(output) as file:
                     file.write(data)
@@ -215,7 +216,7 @@ def export(
                 return
             edits = [it.edit for it in project.documents.segments(state.id) if it.edit and it.finished]
             pairs = [Pair(it.source, it.target, state.name, 0, it.author, it.time) for it in edits]
-        write_pairs(output, pairs, project.source, project.target)
+        write_pairs(output, pairs, project.source, project.target, xliff2=xliff2)
     notice(f"Wrote {count(len(pairs), 'pair')} to {output}.")
 
 

@@ -135,9 +135,13 @@ def _tidy(text: str) -> str:
     return " ".join(filter(None, text.split(" "))) if "  " in text else text
 
 
-def write_pairs(path: Path, pairs: Iterable[Pair], source: Language, target: Language) -> None:
+def write_pairs(
+    path: Path, pairs: Iterable[Pair], source: Language, target: Language, *, xliff2: bool = False
+) -> None:
     """Write pairs in the format that the path's suffix names."""
     suffix = path.suffix.lower()
+    if xliff2 and _WRITERS.get(suffix) != "xliff.writer":
+        raise InputError(f"{path}: the name of an XLIFF 2.0 file must end in .xlf or .xliff.")
     if suffix in SHEETS:
         write_sheet(
             path, [Column(source.name, source), Column(target.name, target)], (pair[:2] for pair in pairs)
@@ -145,7 +149,7 @@ def write_pairs(path: Path, pairs: Iterable[Pair], source: Language, target: Lan
     elif suffix in _WRITERS:
         module = importlib.import_module(f"dragoman.formats.{_WRITERS[suffix]}")
         with replacing(path) as file:
-            module.write_pairs(file, pairs, source.tag, target.tag)
+            (module.write_pairs_2 if xliff2 else module.write_pairs)(file, pairs, source.tag, target.tag)
     elif path.name == "omegat.project" or (path / "omegat.project").is_file():
         from dragoman.formats import omegat
 

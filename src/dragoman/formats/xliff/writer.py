@@ -1,4 +1,4 @@
-"""Writing a new XLIFF file. It is version 1.2, which every CAT tool opens."""
+"""Writing a new XLIFF file. It is version 1.2, which every CAT tool opens, unless 2.0 is asked for."""
 
 from collections.abc import Iterable
 from typing import BinaryIO
@@ -18,6 +18,25 @@ def write_pairs(file: BinaryIO, pairs: Iterable[Pair], source: str, target: str)
         for number, pair in enumerate(pairs, 1)
     )
     _write(file, units, source, target)
+
+
+def write_pairs_2(file: BinaryIO, pairs: Iterable[Pair], source: str, target: str) -> None:
+    file.write(
+        '<?xml version="1.0" encoding="UTF-8"?>\n'
+        '<xliff version="2.0" xmlns="urn:oasis:names:tc:xliff:document:2.0" '
+        f'srcLang="{source}" trgLang="{target}">\n<file id="dragoman" xml:space="preserve">\n'.encode()
+    )
+    number = 0
+    for number, pair in enumerate(pairs, 1):
+        noted = f"  <notes><note>{_text(pair.note)}</note></notes>\n" if pair.note else ""
+        file.write(
+            f'<unit id="{number}">\n{noted}  <segment state="translated">\n'
+            f"    <source>{_text(pair.source)}</source>\n    <target>{_text(pair.target)}</target>\n"
+            "  </segment>\n</unit>\n".encode()
+        )
+    if not number:
+        file.write(b'<group id="empty"/>\n')  # the schema allows no empty file
+    file.write(b"</file>\n</xliff>\n")
 
 
 def write_drafts(file: BinaryIO, rows: Iterable[tuple[str, str, str, str]], source: str, target: str) -> None:
