@@ -1,5 +1,7 @@
 """What "it learns" means. The rules on forgetting, merging and saving are tested beside their modules."""
 
+import threading
+from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime
 
 import pytest
@@ -301,3 +303,21 @@ def test_completions_and_choices_obey_the_memory_and_the_glossary(project):
 def test_threads_give_the_same_drafts_in_the_same_order(project):
     texts = [*PROBES, "", *(source for source, _ in DOCUMENT)]
     assert list(project.translate_all(texts, jobs=3)) == [project.translate(text) for text in texts]
+
+
+def test_an_edit_does_not_wait_while_another_is_checked(project, monkeypatch):
+    check, reached, release = project.learner.check, threading.Event(), threading.Event()
+
+    def slowly(source, target):
+        if source.text == DOCUMENT[0][0]:
+            reached.set()
+            assert release.wait(30)
+        return check(source, target)
+
+    monkeypatch.setattr(project.learner, "check", slowly)
+    with ThreadPoolExecutor() as pool:
+        slow = pool.submit(project.learn, *DOCUMENT[0])
+        assert reached.wait(30)
+        quick = project.learn(*DOCUMENT[1])
+        release.set()
+    assert quick.edit.id < slow.result().edit.id

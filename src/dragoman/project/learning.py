@@ -50,6 +50,16 @@ class Receipt(NamedTuple):
     new: bool  # false if the same had been saved before
 
 
+class _Examined(NamedTuple):
+    """What can be told of a confirmation outside a transaction."""
+
+    source: Tagged
+    target: Tagged
+    issues: list[Issue]
+    draft: str | None
+    effort: int | None
+
+
 class Learner:
     def __init__(self, store: Store, model: Model, load: Callable[[], object], glossary: Glossary) -> None:
         self._store = store
@@ -73,8 +83,17 @@ class Learner:
 
     def learn(self, confirmation: Confirmation) -> Receipt:
         self.prepare()
+        examined = self._examine(confirmation)  # most of a long edit's time, for which no other need wait
         with self._store.writing():
-            return self.record(confirmation)
+            return self.record(confirmation, examined=examined)
+
+    def _examine(self, given: Confirmation) -> _Examined:
+        source, target = _read(given)
+        draft = None if given.draft is None else _text(given.draft, given.tagged).text
+        return _Examined(source, target, self.check(source, target), draft, self._effort(draft, target))
+
+    def _effort(self, draft: str | None, target: Tagged) -> int | None:
+        return None if draft is None else effort(draft, target.text, self._store.target)
 
     def learn_all(self, confirmations: Sequence[Confirmation], progress: Progress) -> Iterator[Receipt]:
         """Learn in order, many to a transaction. Each receipt comes once its edit is on disk."""
@@ -113,12 +132,11 @@ class Learner:
         ]
         return confirmations, len(given) - len(confirmations)
 
-    def record(self, given: Confirmation, *, to_come: int = 0) -> Receipt:
+    def record(self, given: Confirmation, *, to_come: int = 0, examined: _Examined | None = None) -> Receipt:
         """Needs `prepare` and a transaction."""
-        source, target = _read(given)
+        source, target, issues, draft, changes = examined or self._examine(given)
         if given.document:
             self._store.write("UPDATE segments SET typing = NULL WHERE id = ?", given.key)
-        issues = self.check(source, target)
         held = not (given.force or given.reviewed) and any(issue.holds for issue in issues)
         key = (
             printable(given.key)
@@ -133,11 +151,10 @@ class Learner:
             if given.file and given.time and given.time.astimezone(UTC) < last.time and not given.reviewed:
                 return Receipt(last, issues, False)  # an old memory must not undo a newer correction
         self.require_current(key, given.expected)
-        draft = None if given.draft is None else _text(given.draft, given.tagged).text
         if standing and standing[0].source == source.text:
-            draft = standing[
-                0
-            ].draft  # a second look was shown the first version, which is no machine's draft
+            # A second look was shown the first version, which is no machine's draft.
+            draft = standing[0].draft
+            changes = self._effort(draft, target)
         edit = Edit(
             *(self._store.stamp(), key, source.text, target.text, source.markup, target.markup),
             author=printable(given.author or "").strip() or default_author(),
@@ -148,7 +165,7 @@ class Learner:
             document=given.document,
             chunk=given.chunk,
             draft=draft,
-            effort=None if draft is None else effort(draft, target.text, self._store.target),
+            effort=changes,
         )
         if (settled := self._edits.append(edit)) is not edit.standing:
             edit = replace(edit, standing=settled)
