@@ -123,3 +123,10 @@ def test_the_sheet_is_a_glossary_and_its_terms_are_not_offered_again(project, tm
     assert entries == [Entry(term.source, (term.translations[0].text,)) for term in found]
     project.glossary.add(entries)
     assert not {term.source for term in found} & {term.source for term in find_terms(project)}
+
+
+def test_a_page_learned_as_one_pair_is_not_searched_for_translations(project):
+    sources, targets = zip(*DOCUMENT * 3, strict=True)
+    project.learn(" ".join(sources), " ".join(targets), force=True)
+    found = {term.source: term for term in find_terms(project, limit=10)}
+    assert (found["cholera"].translations, found["cholera"].example_translation) == ([], "")

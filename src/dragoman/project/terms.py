@@ -31,6 +31,7 @@ _Pair = tuple[str, str]
 _GENERAL_SENTENCES = 30_000  # a larger baseline is sampled
 _HYPHENATED = re.compile(r"\w- | -\w")
 _SPARE = 50  # terms past the limit, which may rise above others once their translations are known
+_LONGEST_PAIR = 1_500  # characters. A whole page says little about any term, and takes minutes to search.
 _EXAMPLE_LENGTH = 90  # characters, ideally
 
 
@@ -119,6 +120,7 @@ def _translate(
     project: "Project", terms: list[str], pairs: list[_Pair], progress: Progress
 ) -> dict[str, _Translated]:
     """The translations and an example of each term that the pairs hold."""
+    pairs = [pair for pair in pairs if max(map(len, pair)) <= _LONGEST_PAIR]
     uses = _uses(terms, [source for source, _ in pairs], project.source)
     if not uses:
         return {}
