@@ -67,3 +67,10 @@ def test_an_omegat_project_is_written_and_trained_on(dragoman):
     dragoman("train", "first", "old.tmx", "--from", "en", "--to", "prs")
     dragoman("export", "first", "-o", "job/omegat.project")
     assert "1 read, 1 used" in dragoman("train", "second", "job", "--from", "en", "--to", "prs").err
+
+
+def test_a_word_file_is_not_written_under_another_formats_name(dragoman):
+    Path("manual.docx").write_bytes(docx(paragraph("Stop")))
+    dragoman("train", "p", "--from", "en", "--to", "prs")
+    assert "must end in .docx" in dragoman("translate", "p", "manual.docx", "-o", "a.txt", fails=True).err
+    assert not Path("a.txt").exists()

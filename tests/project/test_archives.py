@@ -160,3 +160,8 @@ def test_a_project_lends_its_pairs_and_glossary_in_either_direction(project):
     assert turned[1].confidence == pytest.approx(helped[1].confidence, abs=0.05)
     with pytest.raises(InputError, match="not for English and Pashto"):
         align_documents([(english, dari)], "en", "ps", project=project)
+
+
+def test_dari_is_not_aligned_as_pashto():
+    with pytest.raises(InputError, match="none of Pashto's own letters"):
+        align_documents([(text("a.txt", ENGLISH), text("b.txt", DARI))], "en", "ps")

@@ -118,6 +118,8 @@ def _translate_document(
         raise InputError(
             f"Say where the translation goes, as in -o {file.stem}.{project.target}{file.suffix}."
         )
+    if output and output.suffix and (output.suffix.lower() == ".docx") != (file.suffix.lower() == ".docx"):
+        raise InputError(f"A document keeps its format, so the name {output} must end in {file.suffix}.")
     translated = translate_file(project, data, file.name, fast=fast, jobs=jobs, progress=progress)
     with replacing(output) if output else nullcontext(sys.stdout.buffer) as sink:
         sink.write(translated.data)

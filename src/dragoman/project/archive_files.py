@@ -12,7 +12,8 @@ from dragoman.errors import InputError
 from dragoman.formats.documents import open_document
 from dragoman.formats.inputs import read_bytes
 from dragoman.formats.lines import printable
-from dragoman.formats.sides import are_swapped, script_share
+from dragoman.formats.records import Report
+from dragoman.formats.sides import Sides, are_swapped, script_share
 from dragoman.progress import Progress, track
 from dragoman.text.languages import Language, find_language
 from dragoman.text.numbers import with_digits
@@ -161,6 +162,7 @@ def _checked(text: Text) -> Text:
         raise InputError(f"{text.name} has no text.")
     if script_share(text.sample, text.language) < _OWN_SCRIPT:
         raise InputError(f"{text.name} is not in {text.language.name}: it is written in another script.")
+    Sides(text.language, text.language, Report(text.name)).require_scripts(text.sample, [])
     return text
 
 
