@@ -26,6 +26,7 @@ PAIRS = [
 # Other frames, without which so regular a corpus has several equally good alignments.
 PAIRS += [(f"It is {english}.", f"این {dari} است.") for english, dari in ADJECTIVES.items()]
 PAIRS += [(f"I see the {english}.", f"من {dari} را میبینم.") for english, dari in NOUNS.items()]
+PAIRS += [(f"The {english} and the market.", f"{dari} و بازار.") for english, dari in NOUNS.items()]
 PAIRS += (NOUNS | ADJECTIVES).items()
 
 
