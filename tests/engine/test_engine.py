@@ -64,7 +64,8 @@ def test_held_out_pairs_are_learned_afterwards_and_given_ones_are_not():
 
 def test_an_empty_engine_learns():
     engine = Engine.train([], EN, PRS)
-    assert engine.translate("The court (No. 5) is open.").text == "The court (No. 5) is open."
+    for source in ("The court (No. 5) is open.", *PROBES):
+        assert engine.translate(source).text == source
     learn(engine, "The court is closed.", "محکمه بسته است.")
     assert engine.translate("The court is closed.").text == "محکمه بسته است."
 
@@ -201,6 +202,10 @@ def test_verbs_and_negations_are_never_left_out_alone(engine):
                 "not",
                 "'t",
             }
+
+
+def test_text_in_another_language_keeps_its_order(engine):
+    assert engine.translate("Zwölf Boxkämpfer jagen Viktor quer").text == "Zwölf Boxkämpfer jagen Viktor quer"
 
 
 def test_no_word_leaves_its_sentence(engine):

@@ -25,7 +25,8 @@ def trained():
 def searched(text, limits):
     live, decoder = Live(trained().base), Decoder()
     tokens = read_source(text, live)
-    decoder.prepare(live.models, read_part(tokens, 0, len(tokens), (), live).sentence, limits)
+    sentence = read_part(tokens, 0, len(tokens), (), live).sentence
+    decoder.prepare(live.models, sentence._replace(walls=0), limits)
     decoder.search()
     return decoder, len(tokens)
 

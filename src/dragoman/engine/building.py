@@ -30,6 +30,7 @@ from dragoman.search import features
 from dragoman.search.inputs import Words, fill_streams
 from dragoman.text.languages import Language
 
+_FOR_ORDER = 1000  # source words, under which the order models cannot keep words near their places
 _LARGE = 2_000_000  # source words, past which what was seen once is mostly pruned
 _HUGE = 6_000_000  # past which memory allows only one language model to be counted at a time
 
@@ -128,12 +129,18 @@ def build(
         transliterator,
         style,
         np.sort(fingerprints(corpus.source)),
-        features.DEFAULT_WEIGHTS * ~np.isin(features.NAMES, recipe.without)
-        if like is None
-        else like.parts.weights,
+        _first_weights(recipe, len(text.source.values)) if like is None else like.parts.weights,
         extras if like is None else extras._replace(corrections=like.parts.extras.corrections),
     )
     return Base(source, target, recipe, parts)
+
+
+def _first_weights(recipe: Recipe, words: int) -> Array:
+    weights = features.DEFAULT_WEIGHTS.copy()
+    if words < _FOR_ORDER:
+        weights[features.DISTORTION] = -0.25
+    weights[np.isin(features.NAMES, recipe.without)] = 0
+    return weights
 
 
 def lm_orders(recipe: Recipe) -> tuple[int, int, int]:

@@ -103,6 +103,9 @@ def read_part(
         for n in range(2, len(part))
         if part[n - 1].key in _BREAKS[0] and _starts_sentence(*part[n - 2 : n + 1])
     )
+    is_foreign = all(word == UNKNOWN or flags & inputs.SYMBOL for word, _, _, flags in words)
+    if is_foreign and any(not flags & inputs.SYMBOL for *_, flags in words):
+        walls = (1 << len(part)) - 2  # nothing is known that could justify another order
     opens, closes = start == 0 and not within, end == len(tokens) and not within
     return Part(part, Sentence(*arrays, opens, closes, walls), written)
 

@@ -18,6 +18,7 @@ from dragoman.tuning.lists import Scored
 
 _CONSTRAINTS = {"free": inputs.FREE, "ibm": inputs.IBM, "itg": inputs.ITG}
 _DRAWS = 100
+_INFORMED = 5000  # words; with fewer the odds are so flat that a sample is mostly noise
 _OWN_ODDS = 0.1
 _MARGIN = 12.0
 _FAST = Limits(beam=40, options=10, window=0, margin=8.0)
@@ -57,7 +58,8 @@ class Search:
     def choice(self, by_consensus: bool) -> tuple[Translations, int]:
         """The best translation, or the one of the sample with the highest BLEU against them all
         (minimum Bayes risk), as a number among some translations."""
-        return self._consensus if by_consensus else (self.decoder.best(1), 0)
+        known = len(self.models.phrases.table.tokens) + 10 * self.models.phrases.index.living
+        return self._consensus if by_consensus and known > _INFORMED else (self.decoder.best(1), 0)
 
     @functools.cached_property
     def _consensus(self) -> tuple[Translations, int]:

@@ -14,6 +14,7 @@ from dragoman.search.inputs import LONGEST, Fluency
 
 STATES = 2 * f.STREAMS  # the baseline's LMs, then the project's
 _DISCOUNT = 0.75
+_UNTRAINED = (-5.0, 0.0, -5.0)  # a word's log probability where there is no baseline
 _STRENGTHS = (400.0, 100.0, 400.0)  # how many of the project's words the baseline's LM is worth
 
 
@@ -81,7 +82,8 @@ def _score_stream(
     state, live_state = before[stream], before[f.STREAMS + stream]
     total, ratio = f32(0.0), 1.0
     taught = live.nodes[0]["total"] > 0
-    if taught or len(base.arcs) > 16:
+    trained = len(base.arcs) > 16
+    if taught or trained:
         for n in range(len(words) + closing):
             word = END
             if n < len(words):
@@ -93,6 +95,7 @@ def _score_stream(
                     else words[n]["pair"]
                 )
             score, state = log_probability(base, state, word)
+            score = score if trained else _UNTRAINED[stream]
             total += score
             if taught:
                 fallback = np.exp(f32(score))
