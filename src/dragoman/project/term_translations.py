@@ -48,6 +48,8 @@ class Bitext:
         self._links = functools.cache(lambda sentence: align(*pairs[sentence]))
         self._words = functools.lru_cache(4096)(lambda sentence: split_words(pairs[sentence][1], language))
         self._keys = [tuple(word.key for word in split_words(target, language)) for _, target in pairs]
+        self._lines = list(map(_spaced, self._keys))
+        self._sentences_with = functools.lru_cache(4096)(self._find)
         self._holders: dict[str, set[int]] = defaultdict(set)
         for sentence, keys in enumerate(self._keys):
             for key in keys:
@@ -150,11 +152,12 @@ class Bitext:
                     starts += group
                     yield phrase, places
 
-    def _sentences_with(self, phrase: Phrase) -> set[int]:
+    def _find(self, phrase: Phrase) -> set[int]:
         if len(phrase) == 1:
             return self._holders[phrase[0]]
         holders = set.intersection(*sorted((self._holders[key] for key in phrase), key=len))
-        return {sentence for sentence in holders if _spaced(phrase) in _spaced(self._keys[sentence])}
+        spaced = _spaced(phrase)
+        return {sentence for sentence in holders if spaced in self._lines[sentence]}
 
     def _linked_share(self, size: int, places: Places, uses: Mapping[int, Span]) -> float:
         """The share of a phrase's words that are linked to the term, in a few short sentences."""
