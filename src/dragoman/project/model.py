@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from dragoman.engine.engine import Engine
 
 _WORTH_A_SNAPSHOT = 250  # edits to replay
+_WORTH_A_SMALL_ONE = 40  # and one more for every 200 taught, since saving takes longer as they grow
 _OVERDUE = 1000  # or a sixteenth of all, so that the cost for each edit stays level
 _SPARE_EVIDENCE = 200  # lessons past the tuning window, which slides back when edits are taken back
 
@@ -168,7 +169,8 @@ class Model:
 
     def save_snapshot(self) -> None:
         """Spare the next opening a long replay. Failing to is no fault, since the log has everything."""
-        if self._engine is None or self._unsaved < _WORTH_A_SNAPSHOT or self._store.read_only:
+        least = min(_WORTH_A_SNAPSHOT, _WORTH_A_SMALL_ONE + len(self._taught) // 200)
+        if self._engine is None or self._unsaved < least or self._store.read_only:
             return
         try:
             # Under the write lock, no purge can come between reading the log and writing its words.
