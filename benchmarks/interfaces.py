@@ -10,7 +10,7 @@ from benchmarks import corpora, measure, options, ours, report, routes
 from benchmarks.corpora import Pair, write_lines, write_pairs
 from benchmarks.formats import write_manual
 from dragoman import sample
-from dragoman.formats import chunks, pairs, records
+from dragoman.formats import pairs, records
 from dragoman.formats.sheets import write_sheet
 from dragoman.formats.tables import read_tables
 from dragoman.text.languages import language
@@ -20,6 +20,7 @@ _FROM_TO = "--from", "en", "--to", "prs"
 _LINE = "The court is not open today."
 _OPEN = "import sys, dragoman; dragoman.Project.open(sys.argv[1]).engine"
 _SIMULATED = 200
+_THREADED = {"train", "simulate", "translate", "draft", "merge", "forget", "retrain", "word-align"}
 
 
 class Size(NamedTuple):
@@ -57,7 +58,7 @@ def _side_by_side(runs: list[Iterator[routes.Row]]) -> Iterator[list[object]]:
 def _write_inputs(folder: Path, size: Size, data: Path) -> None:
     folder.mkdir()
     write_pairs(folder / "base", size.baseline)
-    write_pairs(folder / "few", size.baseline[:1] + size.edits[:_SIMULATED])
+    write_pairs(folder / "few", size.edits[:_SIMULATED])
     write_lines(folder / "en.txt", corpora.sources(size.edits))
     write_lines(folder / "prs.txt", corpora.targets(size.edits))
     # Drafts to score: the references, with their first two words moved to the end.
@@ -71,7 +72,6 @@ def _write_inputs(folder: Path, size: Size, data: Path) -> None:
 
 def _approve(chunk: Path) -> None:
     """Tick every row's OK cell, as a translator who accepts the drafts would."""
-    assert chunks.read_chunk(chunk, *_LANGUAGES)
     header, *rows = (row.cells for row in read_tables(chunk)[0].rows)
     columns = [records.Column(name, None) for name in header]
     write_sheet(chunk, columns, ((*row[:2], "yes", *row[3:]) for row in rows))
@@ -95,11 +95,11 @@ def commands(folder: Path, size: Size) -> Iterator[routes.Row]:
     yield run("`terms`", "terms Dari -o candidates.xlsx")
     yield run("`glossary`, adding", "glossary Dari terms.tsv --preferred")
     yield run("`glossary`, listing", "glossary Dari")
-    yield run("`translate` one line, with the glossary", "translate Dari line.txt")
     draft = f"draft Dari manual.docx --size {size.chunk} -o"
     yield run("`draft` the Word file's first chunk", draft, "1.xlsx")
     _approve(folder / "1.xlsx")
     yield run("`learn` that chunk", "learn Dari 1.xlsx --author second")
+    yield run("`translate` one line, after that", "translate Dari line.txt")
     yield run("`draft` the next", draft, "2.xlsx")
     yield run("`status`", "status Dari")
     yield run("`status` again", "status Dari")
@@ -117,8 +117,6 @@ def commands(folder: Path, size: Size) -> Iterator[routes.Row]:
     yield run("`token list`", "token list --tokens tokens.json")
     yield run("`token revoke`", "token revoke first --tokens tokens.json")
 
-
-_THREADED = {"train", "simulate", "translate", "draft", "merge", "forget", "retrain", "word-align"}
 
 if __name__ == "__main__":
     main()

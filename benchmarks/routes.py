@@ -157,12 +157,13 @@ def _documents(watch: _Stopwatch, folder: Path) -> Iterator[Row]:
     yield watch.once(
         "POST segments/{segment}/confirm", json={"version": watch.reply["version"], "text": draft}
     )
-    yield watch.once("POST segments/{segment}/unconfirm", json={"version": watch.reply["segment"]["version"]})
+    confirmed = watch.reply["segment"]
+    yield watch.once("GET documents/{document}/file", " without drafts", params={"drafts": False})
+    yield watch.once("POST segments/{segment}/unconfirm", json={"version": confirmed["version"]})
     cut = {"version": watch.reply["version"], "at": segment["source"].index(" ")}
     yield watch.once("POST segments/{segment}/split", json=cut)
     watch.names["segment"] = watch.reply[0]["id"]
     yield watch.once("POST segments/{segment}/join", json={"version": watch.reply[0]["version"]})
-    yield watch.once("GET documents/{document}/file", " without drafts", params={"drafts": False})
 
 
 def _resources(watch: _Stopwatch, folder: Path, retrain: bool) -> Iterator[Row]:
