@@ -1,4 +1,6 @@
 import shutil
+import subprocess
+import sys
 
 import pytest
 
@@ -31,3 +33,24 @@ def test_a_damaged_project_does_not_hold_up_the_workspace(trained, tmp_path):
     registry.open_workspace()
     assert [project.name for project in registry] == ["Whole"]
     registry.close()
+
+
+_FIRST_COMPLETION = """
+import gc, pathlib, sys
+from numba.core.dispatcher import Dispatcher
+from dragoman.server.registry import Registry
+
+def loaded():
+    return {(it.__name__, len(it.overloads)) for it in gc.get_objects() if issubclass(type(it), Dispatcher)}
+
+project = Registry().open(pathlib.Path(sys.argv[1]))
+before = loaded()
+project.complete("The court is closed today.", "محکمه ب")
+print(len(before) > 0, sorted(loaded() - before))
+"""
+
+
+def test_the_first_completion_waits_for_no_kernel(trained, tmp_path):
+    folder = shutil.copytree(trained, tmp_path / "DariLegal")
+    command = [sys.executable, "-c", _FIRST_COMPLETION, folder]  # a process that has loaded none yet
+    assert subprocess.check_output(command, text=True).strip() == "True []"

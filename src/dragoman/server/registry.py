@@ -41,11 +41,12 @@ class Registry:
         return project
 
     def open(self, folder: Path, progress: Progress = silent) -> Project:
-        """Serve the project in a folder, with its model loaded so that the first draft is quick."""
+        """Serve the project in a folder, with its model loaded so that the first answers are quick."""
         project = Project.open(folder, progress=progress)
         try:
             self._require_free(project.name)
             project.translate("Warm up.")
+            project.engine.complete("Warm up.", "Warm u")
             project.engine.study("Warm up.", "Warm up.")  # learns nothing, but loads what learning needs
             importlib.import_module("scipy.optimize")  # else the first retune would hold up every edit
             return self.add(project)
