@@ -51,7 +51,7 @@ class Model:
     def follow(self, *, to_come: int = 0) -> None:
         """Teach and retract what this transaction has changed, and log the new lessons.
 
-        In an import, an edit with more than a tuning window still `to_come` need not be drafted.
+        In an import, an edit with a tuning window or more still `to_come` takes no part in tuning.
         """
         with self._lock:
             self._store.on_rollback(self.unload)
