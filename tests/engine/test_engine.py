@@ -208,6 +208,11 @@ def test_text_in_another_language_keeps_its_order(engine):
     assert engine.translate("Zwölf Boxkämpfer jagen Viktor quer").text == "Zwölf Boxkämpfer jagen Viktor quer"
 
 
+def test_an_ampersand_keeps_the_spaces_of_the_source():
+    engine = Engine.train([*BASELINE, *[("R&D", "R&D")] * 9], EN, PRS)
+    assert " & " in engine.translate("doctor & nurse").text
+
+
 def test_no_word_leaves_its_sentence(engine):
     source = "The nurse gave the medicine. Is the doctor here? Take the child to the clinic."
     ends = source.index(".") + 1, source.index("?") + 1

@@ -10,6 +10,7 @@ from dragoman.phrases.extraction import IS_SYMBOL, SAME_AS_ANCHOR
 from dragoman.search.inputs import COPY
 
 _CLOSERS, _OPENERS = ".,;:!?%،؛؟٪۔。、…", "¿¡"
+_FREE = {*"&+=<>*×"}  # "R&D", but "bed & board": only the source can tell
 _QUOTES = ('"', "'")
 _JOINTS = {*".,٫٬"}
 _NUMERAL = regex.compile(r"\p{N}")
@@ -63,11 +64,8 @@ class Spacer:
         touching, seen = word.glue[side]
         if not word.flags & IS_SYMBOL:
             return touching + self._words_touch > (seen + 1) / 2
-        if (
-            seen > 2
-            and not 0.15 * seen < touching < 0.85 * seen
-            and (word.text not in _QUOTES or not touching)
-        ):
+        is_steady = seen > 2 and not 0.15 * seen < touching < 0.85 * seen
+        if is_steady and word.text not in _FREE and (word.text not in _QUOTES or not touching):
             return touching > seen / 2
         if word.anchor and word.flags & SAME_AS_ANCHOR and self._source_is_spaced:
             at = word.anchor.start - 1 if side == BEFORE else word.anchor.end
