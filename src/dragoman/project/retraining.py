@@ -207,4 +207,5 @@ class Retrainer:
         if self._store.read_only:
             return engine, name
         self._compiled.write(place, engine.save)
+        del engine  # or a large model would be in memory twice
         return Engine.load(place), name
