@@ -219,7 +219,8 @@ class Engine:
             for steps, score in zip(found, scores, strict=True)
             if len(steps) == 1 or score > scores[0] - _NEARLY
         ]
-        texts = (write(text, steps, self._numbers(tokens), self._live, within=True).text for steps in found)
+        numbers = self._numbers(tokens)
+        texts = (write(text, steps, numbers, self._live, within=True).text for steps in found)
         return [choice for choice in dict.fromkeys(texts) if choice and choice != phrase][:n]
 
     @property
@@ -227,15 +228,12 @@ class Engine:
         return dict(zip(features.NAMES, self._live.models.weights.tolist(), strict=True))
 
     def study(self, source: str, target: str, *, terms: Sequence[Term] = (), tuning: bool = True) -> Lesson:
-        """Work out what an edit teaches, without learning it. Without `tuning` it is not drafted."""
-        return self._study(source, target, terms, tuning=tuning and self.recipe.adapt)
-
-    def _study(self, source: str, target: str, terms: Sequence[Term], tuning: bool) -> Lesson:
+        """Work out what an edit teaches, without learning it. Without `tuning` it moves no weight."""
         f, e = self._read(source, target)
         if not len(usable(f, e)):
             return lessons.NOTHING
         with self._lock.reading():
-            studied = study(source, f, e, terms, tuning, self._live, self._decoders)
+            studied = study(source, f, e, terms, tuning and self.recipe.adapt, self._live, self._decoders)
         return studied.finish()
 
     def teach(self, edit: str, source: str, target: str, lesson: Lesson) -> None:
@@ -264,7 +262,9 @@ class Engine:
         pupil, found = self.frozen(), []
         for number, (source, target) in enumerate(track(pairs, "Learning the edits", progress)):
             tuning = self.recipe.adapt and number >= len(pairs) - WINDOW
-            found.append(pupil._study(source, target, terms(source) if terms and tuning else (), tuning))
+            found.append(
+                pupil.study(source, target, terms=terms(source) if terms and tuning else (), tuning=tuning)
+            )
             pupil.teach(str(number), source, target, found[-1])
         return found
 

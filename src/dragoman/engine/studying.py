@@ -12,6 +12,7 @@ from dragoman.engine.corrections import find_corrections
 from dragoman.engine.drafts import Lesson, Term
 from dragoman.engine.live import Live
 from dragoman.engine.reading import read_part, read_source
+from dragoman.engine.recipe import Recipe
 from dragoman.engine.searching import Decoders, limits_of
 from dragoman.engine.training import literals, tunable
 from dragoman.kernels.ragged import Array
@@ -31,12 +32,14 @@ class Study(NamedTuple):
     lesson: Lesson
     lists: list[Scored]  # empty unless a retune is due
     weights: Array
-    tunable: Array
+    recipe: Recipe
 
     def finish(self) -> Lesson:
         if not self.lists:
             return self.lesson
-        tuned = minimise_risk(Lists.of(self.lists), self.weights, self.tunable, _CAUTION, _STEPS, _LENGTH)
+        tuned = minimise_risk(
+            Lists.of(self.lists), self.weights, tunable(self.recipe), _CAUTION, _STEPS, _LENGTH
+        )
         return self.lesson._replace(weights=lessons.write_weights(tuned))
 
 
@@ -67,4 +70,4 @@ def study(
     if tuning and (live.index.living + 1) % _EVERY == 0:
         lists = [*live.evidence.values()][-_LISTS:] + ([lessons.read_evidence(evidence)] if evidence else [])
     lesson = Lesson(VERSION, lessons.write_alignment(links, corrections), evidence, b"")
-    return Study(lesson, lists, live.models.weights, tunable(recipe))
+    return Study(lesson, lists, live.models.weights, recipe)

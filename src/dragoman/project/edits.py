@@ -105,10 +105,6 @@ class Edits:
         order = "DESC" if newest_first else "ASC"
         return self._select(f"{where} ORDER BY id {order} LIMIT ? OFFSET ?", *wanted.values(), limit, offset)
 
-    def changed_since(self, revision: int) -> list[Edit]:
-        """The edits that came, or whose standing changed, after `revision`."""
-        return sorted(self._select("changed > ?", revision), key=lambda edit: edit.id)
-
     def live_pairs(self) -> list[tuple[str, str, str]]:
         """The id, source and target of each live edit, in order."""
         return sorted(self._store.rows("SELECT id, source, target FROM edits WHERE standing = 'live'"))

@@ -12,6 +12,7 @@ from dragoman.search.beam import Graph
 from dragoman.search.inputs import LONGEST, Fluency
 from dragoman.search.moves import Order, score_fluency, score_move
 from dragoman.search.options import Options
+from dragoman.search.rules import span_bits
 
 # One of a node's best distinct ways from the start.
 _WAY = np.dtype(
@@ -205,7 +206,7 @@ def path_features(
                 orientation = score_move(order, free, group["after"], group["jump_total"], start, end, values)
                 values[f.ORIENTATION + orientation] = option["orientations"][orientation]
                 words = options.words[option["first"] : option["first"] + option["length"]]
-                closing = closes and free == (1 << end) - (1 << start)
+                closing = closes and free == span_bits(start, end)
                 score_fluency(fluency, words, closing, graph.states[arc["node"]], options.states[1], values)
             for feature in range(f.COUNT):
                 totals[n, feature] += memo[rows[at], feature]

@@ -10,6 +10,7 @@ from dragoman.kernels.jit import i64, inline, lowest_bit
 from dragoman.kernels.ragged import Array, Record
 from dragoman.kernels.tables import extend
 from dragoman.search.inputs import IBM, ITG, LONGEST, Limits
+from dragoman.search.rules import span_bits
 
 # What the hypotheses of one group share.
 GROUP = np.dtype(
@@ -46,14 +47,14 @@ def allowed_starts(groups: Array, number: int, walls: int, limits: Limits) -> in
         while low > 0 and free >> (low - 1) & 1:
             low -= 1
         high += lowest_bit(~(free >> high))
-        allowed &= (1 << high) - (1 << low)
+        allowed &= span_bits(low, high)
     return allowed  # type: ignore[no-any-return]
 
 
 @inline
 def follow(groups: Array, before: int, start: int, end: int, limits: Limits, group: Record) -> int:
     """Describe in `group` what translating a span leads to, and return its key."""
-    group["free"], group["after"] = groups[before]["free"] & ~((1 << end) - (1 << start)), end
+    group["free"], group["after"] = groups[before]["free"] & ~span_bits(start, end), end
     group["best"], group["blocks"] = -1, 0
     if limits.constraint == ITG:
         while before > 0 and (groups[before]["high"] == start or groups[before]["low"] == end):
