@@ -24,7 +24,7 @@ from dragoman.phrases.extraction import (
 )
 from dragoman.progress import Progress, silent, track
 from dragoman.text.languages import Language
-from dragoman.text.tokens import Piece, is_shouted, read_piece, split
+from dragoman.text.tokens import Piece, split
 
 _BRACKETS = ("Ps", "Pe", "Pi", "Pf")
 
@@ -40,16 +40,12 @@ class Text(NamedTuple):
     def read(
         lines: Sequence[str], language: Language, characters: bool = False, progress: Progress = silent
     ) -> "Text":
-        numbers: defaultdict[str | tuple[str], int] = defaultdict(count().__next__)
-        rows = []
-        for line in track(lines, f"Reading {language.name}", progress):
-            pieces = split(line, language, characters=characters)
-            # A shouted piece is kept apart, in a tuple: it is no acronym.
-            rows.append([*map(numbers.__getitem__, zip(pieces) if is_shouted(line) else pieces)])
-        pieces_read = [_read(piece, language) for piece in numbers]
-        return Text(
-            Ragged.of(rows), pieces_read, np.array([*map(traits, pieces_read)], np.int32).reshape(-1, 4)
-        )
+        numbers: defaultdict[Piece, int] = defaultdict(count().__next__)
+        rows = [
+            [*map(numbers.__getitem__, split(line, language, characters=characters))]
+            for line in track(lines, f"Reading {language.name}", progress)
+        ]
+        return Text(Ragged.of(rows), [*numbers], np.array([*map(traits, numbers)], np.int32).reshape(-1, 4))
 
     def take(self, rows: Array) -> "Text":
         return self._replace(sentences=self.sentences.take(rows))
@@ -60,13 +56,6 @@ class Text(NamedTuple):
 
     def words(self, id_of: Callable[[str], int]) -> Ragged:
         return self.sentences.mapped(np.array([id_of(piece.key) for piece in self.pieces], np.int32))
-
-
-def _read(piece: str | tuple[str], language: Language) -> Piece:
-    if isinstance(piece, str):
-        return read_piece(piece, language)
-    read = read_piece(piece[0], language)
-    return read._replace(key=read.key.lower())
 
 
 @functools.lru_cache(maxsize=1 << 16)

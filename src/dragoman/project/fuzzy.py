@@ -9,7 +9,7 @@ from dragoman.engine.drafts import Span
 from dragoman.project.matching import spelling
 from dragoman.project.store import Store
 from dragoman.text.keys import loose_key
-from dragoman.text.tokens import read_piece, split
+from dragoman.text.tokens import tokenize
 
 # Persian and Pashto write these affixes joined, after a ZWNJ, or apart.
 _SUFFIXES = {"ها", "های", "هایی", "تر", "ترین"}
@@ -129,10 +129,8 @@ class FuzzyIndex:
 
     def _words(self, text: str) -> Iterator[tuple[str, Span]]:
         language = self._store.source
-        word, start, end, at = "", 0, 0, 0
-        for piece in split(text, language, characters=True):
-            at += len(piece)
-            token = read_piece(piece, language).text
+        word, start, end = "", 0, 0
+        for token, _, first, stop in tokenize(text, language, characters=True):
             if not token[0].isalnum():
                 continue
             key = loose_key(token, language)
@@ -141,8 +139,8 @@ class FuzzyIndex:
             else:
                 if word:
                     yield word, (start, end)
-                word, start = key, at - len(token)
-            end = at
+                word, start = key, first
+            end = stop
         if word:
             yield word, (start, end)
 

@@ -3,14 +3,15 @@
 from dragoman.project.store import content_number
 from dragoman.text.keys import NUMBER, normalise
 from dragoman.text.languages import Language
-from dragoman.text.tokens import is_shouted, read_piece, split
+from dragoman.text.tokens import split
 
 
 def lookup_hash(text: str, language: Language) -> int:
     """Shared by sources that differ only in spacing, keyboard, digit script or meaningless case."""
-    pieces = [read_piece(piece, language) for piece in split(text, language, characters=True)]
-    keys = " ".join([normalise(word, language) if key == NUMBER else key for word, key, _ in pieces])
-    return content_number(keys.lower() if is_shouted(text) else keys)
+    pieces = split(text, language, characters=True)
+    return content_number(
+        " ".join([normalise(it.text, language) if it.key == NUMBER else it.key for it in pieces])
+    )
 
 
 def spelling(text: str, language: Language) -> str:
@@ -19,7 +20,7 @@ def spelling(text: str, language: Language) -> str:
 
 
 def words(text: str, language: Language) -> list[str]:
-    return [read_piece(piece, language).text for piece in split(text, language, characters=True)]
+    return [piece.text for piece in split(text, language, characters=True)]
 
 
 def effort(draft: str, edit: str, language: Language) -> int:

@@ -17,7 +17,7 @@ from dragoman.project.verdicts import Verdicts
 from dragoman.text import cjk
 from dragoman.text.keys import keeps_case, normalise
 from dragoman.text.languages import Language, find_language
-from dragoman.text.tokens import read_piece, split, tokenize
+from dragoman.text.tokens import split, tokenize
 
 FOLDER = "dictionaries"  # in a project's
 
@@ -132,7 +132,7 @@ class Speller:
 
     def _words(self, text: str) -> list[str]:
         language = self._language
-        keys = (read_piece(piece, language).key.lower() for piece in split(text, language))
+        keys = (piece.key.lower() for piece in split(text, language))
         return [key for key in keys if key.isalpha()]
 
     def _key(self, word: str) -> str:

@@ -3,12 +3,14 @@
 import functools
 import threading
 from collections.abc import Callable
+from typing import Literal
 
 import regex
 
 from dragoman.errors import DragomanError
 
 LANGUAGES = ("ja", "zh")
+Units = Literal["words", "characters"]
 
 _LETTERS = r"\p{Han}\p{Hiragana}\p{Katakana}ー々"
 _RUN = regex.compile(f"([{_LETTERS}]+)")
@@ -17,16 +19,21 @@ _PRINTED = regex.compile(r"[^\s\p{Cf}\p{Cc}]")
 _LONGEST_SPACED_WORD = 4  # on average
 
 
-def segment(pieces: list[str], text: str, code: str, characters: bool) -> list[str]:
-    """Split pieces into words or characters. Text that someone has already spaced keeps its words."""
-    if not characters and _is_spaced(text):
-        return pieces
+def units_of(text: str, characters: bool) -> Units | None:
+    """What to split a text into. Text that someone has already spaced keeps its words."""
+    return "characters" if characters else None if _is_spaced(text) else "words"
+
+
+def segment(pieces: list[str], code: str, units: Units) -> list[str]:
+    """Split pieces of text further. Blanks lead them, before and after."""
     words: list[str] = []
     for piece in pieces:
         blanks = ""
         for number, part in enumerate(_RUN.split(piece)):
             if number % 2:
-                first, *rest = list(part) if characters or len(part) == 1 else _segmenter(code)(part)
+                first, *rest = (
+                    list(part) if units == "characters" or len(part) == 1 else _segmenter(code)(part)
+                )
                 words += [blanks + first, *rest]
                 blanks = ""
             elif _PRINTED.search(part):

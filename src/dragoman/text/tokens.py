@@ -1,6 +1,8 @@
 """Splitting a text into tokens that remember where they stood."""
 
 import functools
+from collections.abc import Callable
+from itertools import chain
 from typing import NamedTuple
 
 import regex
@@ -19,6 +21,7 @@ _CLITIC = r"['’](?i:s|t|m|d|re|ve|ll)\b"  # can't
 _SYMBOL = r"\.{2,}|[^\s\p{Cf}\p{Cc}](?:\p{M}|\p{Emoji_Modifier}|\u200d\p{So})*"
 _LEADING_BLANKS = regex.compile(f"{_BLANK}*")
 _SPACE = regex.compile(r"[\s\p{Cc}]")
+_CASELESS = regex.compile(r"\p{Lo}")
 
 
 class Token(NamedTuple):
@@ -43,39 +46,43 @@ def _pattern(code: str) -> regex.Pattern[str]:
     return regex.compile(f"{_BLANK}*+(?:{kinds})")
 
 
-@functools.lru_cache(maxsize=1 << 16)
-def _split_run(run: str, code: str) -> tuple[str, ...]:
-    """The pieces of a run of text, then its trailing blanks."""
-    pieces, match, at = [], _pattern(code).match, 0
-    while found := match(run, at):
-        pieces.append(found[0])
-        at = found.end()
-    return (*pieces, run[at:])
+@functools.cache
+def _reader(language: Language, units: cjk.Units | None, spaced: bool) -> Callable[[str], tuple[Piece, ...]]:
+    """Reads a run of text that holds no space. `spaced` is whether one stands before it."""
+    match = _pattern(language.code).match
 
+    # Most runs have been seen before, and a cache is far faster than the pattern.
+    @functools.lru_cache(maxsize=1 << 16)
+    def read(run: str) -> tuple[Piece, ...]:
+        cuts, at, run = [], 0, " " * spaced + run
+        while found := match(run, at):
+            cuts.append(found[0])
+            at = found.end()
+        return tuple(
+            [_piece(cut, language) for cut in (cjk.segment(cuts, language.code, units) if units else cuts)]
+        )
 
-def split(text: str, language: Language, *, characters: bool = False) -> list[str]:
-    """The text cut after each token, so that blanks lead the pieces. Trailing blanks are dropped."""
-    pieces: list[str] = []
-    code = language.code
-    blanks = ""
-    # Most runs between spaces have been seen before, and a cache is far faster than the pattern.
-    for run in text.split(" "):
-        *found, trailing = _split_run(run, code)
-        if found:
-            found[0] = blanks + found[0]
-            pieces += found
-            blanks = ""
-        blanks += trailing + " "
-    if code in cjk.LANGUAGES:
-        return cjk.segment(pieces, text, code, characters)
-    return pieces
+    return read
 
 
 @functools.lru_cache(maxsize=1 << 17)
-def read_piece(piece: str, language: Language) -> Piece:
-    blanks = _LEADING_BLANKS.match(piece).end()  # type: ignore[union-attr]
-    text = piece[blanks:]
-    return Piece(text, word_key(text, language), bool(_SPACE.search(piece, 0, blanks)))
+def _piece(cut: str, language: Language) -> Piece:
+    blanks = _LEADING_BLANKS.match(cut).end()  # type: ignore[union-attr]
+    text = cut[blanks:]
+    return Piece(text, word_key(text, language), bool(blanks and _SPACE.search(cut, 0, blanks)))
+
+
+def split(text: str, language: Language, *, characters: bool = False) -> list[Piece]:
+    """A text's pieces. With `characters`, Chinese and Japanese are split into characters, not words."""
+    units = cjk.units_of(text, characters) if language.code in cjk.LANGUAGES else None
+    first, *others = text.split(" ")
+    pieces = [
+        *_reader(language, units, False)(first),
+        *chain.from_iterable(map(_reader(language, units, True), others)),
+    ]
+    if is_shouted(text):
+        return [piece._replace(key=piece.key.lower()) for piece in pieces]
+    return pieces
 
 
 def is_shouted(text: str) -> bool:
@@ -83,16 +90,12 @@ def is_shouted(text: str) -> bool:
     return text.isupper() and sum(word.isupper() for word in text.split()) > 1 and not _CASELESS.search(text)
 
 
-_CASELESS = regex.compile(r"\p{Lo}")
-
-
 def tokenize(text: str, language: Language, *, characters: bool = False) -> list[Token]:
-    """A text's tokens. With `characters`, Chinese and Japanese are split into characters, not words."""
+    """The pieces of `split`, with their places."""
     tokens = []
     end = 0
-    shouted = is_shouted(text)
-    for piece in split(text, language, characters=characters):
-        word, key, _ = read_piece(piece, language)
-        end += len(piece)
-        tokens.append(Token(word, key.lower() if shouted else key, end - len(word), end))
+    for word, key, _ in split(text, language, characters=characters):
+        start = text.find(word, end)
+        end = start + len(word)
+        tokens.append(Token(word, key, start, end))
     return tokens

@@ -11,7 +11,7 @@ from dragoman.kernels.ragged import Array, Ragged
 from dragoman.text.keys import NUMBER
 from dragoman.text.languages import Language
 from dragoman.text.numbers import digits
-from dragoman.text.tokens import read_piece, split
+from dragoman.text.tokens import Piece, split
 
 Paragraphs = Sequence[Sequence[str]]
 
@@ -29,19 +29,19 @@ class Vocabulary:
 
     def encode(self, sentences: Iterable[str], language: Language) -> Ragged:
         """Each sentence's distinct stems."""
-        seen: dict[str, int] = {}
+        seen: dict[Piece, int] = {}
         rows = []
         for sentence in sentences:
             pieces = split(sentence, language, characters=True)
             for piece in pieces:
                 if piece not in seen:
-                    seen[piece] = self.ids.setdefault(_stem(piece, language), len(self.ids))
+                    seen[piece] = self.ids.setdefault(_stem(piece), len(self.ids))
             rows.append(sorted({seen[piece] for piece in pieces}))
         return Ragged.of(rows)
 
 
-def _stem(piece: str, language: Language) -> str:
-    text, key, _ = read_piece(piece, language)
+def _stem(piece: Piece) -> str:
+    text, key, _ = piece
     if key == NUMBER:
         return digits(text)
     return key.lower()[:_STEM] if key.isalpha() else key.lower().translate(_SAME_MARK)
