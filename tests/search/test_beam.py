@@ -26,8 +26,7 @@ def searched(text, limits):
     live, decoder = Live(trained().base), Decoder()
     tokens = read_source(text, live)
     sentence = read_part(tokens, 0, len(tokens), (), live).sentence
-    decoder.prepare(live.models, sentence._replace(walls=0), limits)
-    decoder.search()
+    decoder.draft(live.models, [sentence._replace(walls=0)], limits)
     return decoder, len(tokens)
 
 
@@ -45,7 +44,8 @@ def score(decoder, length, path):
     """A derivation's score from the definitions, on whole sequences and with no states."""
     values = np.zeros(f.COUNT)
     values[: f.OF_PHRASE] = decoder.options.values[path, : f.OF_PHRASE].sum(axis=0)
-    words = decoder.words(np.array(path))
+    places = decoder.options.records[path][["first", "length"]].tolist()
+    words = decoder.options.words[[at for first, size in places for at in range(first, first + size)]]
     for stream, name in enumerate(["word", "class", "pair"]):
         values[f.LM + stream] = decoder.models.fluency.base[stream].score([*words[name], END]).sum()
     free, after = set(range(length)), 0

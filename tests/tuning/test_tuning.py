@@ -3,7 +3,7 @@ import pytest
 from sacrebleu.metrics import BLEU
 
 from dragoman.kernels.ragged import Ragged
-from dragoman.tuning.bleu import REFERENCE, expected_statistics, log_bleu, statistics
+from dragoman.search.bleu import REFERENCE, expected_statistics, log_bleu, statistics
 from dragoman.tuning.lists import Lists, Scored
 from dragoman.tuning.mert import line_search, mert
 from dragoman.tuning.risk import minimise_risk
@@ -19,7 +19,7 @@ def lists(seed):
     for _ in range(40):
         found = statistics(Ragged.of(rows(random, 15)), Ragged.of(rows(random, 2)))
         features = random.normal(size=(15, 4))
-        features[:, 0] = log_bleu(found + 3) * 5 + 0.1 * features[:, 0]
+        features[:, 0] = np.array([*map(log_bleu, found + 3)]) * 5 + 0.1 * features[:, 0]
         sentences.append(Scored(features, found, np.zeros(15)))
     return Lists.of(sentences)
 

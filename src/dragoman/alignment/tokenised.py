@@ -10,6 +10,7 @@ from dragoman.alignment.growing import PRECISE
 from dragoman.alignment.lexicon import signs_of
 from dragoman.alignment.words import Side, train_aligner
 from dragoman.kernels.ragged import Ragged
+from dragoman.kernels.threads import Crew
 from dragoman.progress import Progress, silent
 from dragoman.text.keys import word_key
 from dragoman.text.languages import Language
@@ -27,7 +28,8 @@ def align_tokenised(
     too_long = lengths.max(axis=0) > LONGEST
     rows = np.flatnonzero((lengths.min(axis=0) > 0) & ~too_long)
     f, e = (side._replace(tokens=side.tokens.take(rows)) for side in (f, e))
-    _, (links,) = train_aligner(f, e, [PRECISE], jobs, progress)
+    with Crew(jobs) as crew:
+        _, (links,) = train_aligner(f, e, [PRECISE], crew, progress)
 
     distinct, numbers = np.unique(links.values, return_inverse=True)
     written = np.array([f"{link >> 16}-{link & 0xFFFF}" for link in distinct.tolist()], object)[

@@ -14,7 +14,7 @@ from dragoman.alignment.lexicon import LINKED, SOURCE, STEM, TARGET, Lexicon, co
 from dragoman.kernels.jit import f32, hot, inline
 from dragoman.kernels.ragged import Array, Ragged
 from dragoman.kernels.tables import COUNT, add, new_table, pair, table_with_room
-from dragoman.kernels.threads import in_order
+from dragoman.kernels.threads import ALONE, Crew
 from dragoman.progress import Progress, silent
 
 _ROUNDS = 5  # the first compares only stems, and the first two barely heed word order
@@ -47,7 +47,7 @@ def _gentle_jumps(decay: float) -> Array:
 
 
 def train_aligner(
-    source: Side, target: Side, cuts: Sequence[Thresholds], jobs: int = 1, progress: Progress = silent
+    source: Side, target: Side, cuts: Sequence[Thresholds], crew: Crew = ALONE, progress: Progress = silent
 ) -> tuple[Array, list[Ragged]]:
     """Train on pairs with no empty side. Returns the jump weights, and the pairs' links at each cut."""
     cells = np.cumsum(source.tokens.lengths * target.tokens.lengths)
@@ -98,7 +98,7 @@ def train_aligner(
     for turn in range(_ROUNDS if blocks else 0):
         table, keys, links = seen.copy(), seen_keys, []
         jumps = _gentle_jumps(0.7) * 5 + 0.05
-        for number, (fresh, chosen, block_jumps) in enumerate(in_order(expect, range(len(blocks)), jobs)):
+        for number, (fresh, chosen, block_jumps) in enumerate(crew.map(expect, range(len(blocks)))):
             progress("Aligning words", turn * len(blocks) + number + 1, _ROUNDS * len(blocks))
             beliefs[number] = fresh
             links.append(chosen)

@@ -7,26 +7,29 @@ import stat
 import sys
 import threading
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import nullcontext
 from dataclasses import asdict
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, Literal
+from typing import TYPE_CHECKING, Annotated, Any, Literal, TypeVar
 
 import typer
 
 from dragoman.cli.console import brief, notice, working_on
 from dragoman.cli.options import Fast, Jobs, ProjectFolder, check_output, threads
 from dragoman.errors import InputError
-from dragoman.progress import Progress, silent
+from dragoman.progress import Progress, silent, track
 
 if TYPE_CHECKING:
     from dragoman.engine.drafts import Draft
+    from dragoman.formats.speech import Kind
     from dragoman.project.project import Project
     from dragoman.text.languages import Language
 
+T = TypeVar("T")
+
 _MOST_ALTERNATIVES = 10_000
+_READ_AHEAD = 5000  # lines of a pipe
 
 
 def translate(
@@ -69,8 +72,7 @@ def translate(
     """
     from dragoman.formats.documents import is_plain_text
     from dragoman.formats.output import replacing
-    from dragoman.formats.speech import kind_of, read_utterances
-    from dragoman.text.transcripts import pack
+    from dragoman.formats.speech import kind_of
 
     file = None if file == Path("-") else file
     kind = speech or (kind_of(file) if file else None)
@@ -83,22 +85,13 @@ def translate(
                 raise InputError("--nbest and --json are for plain text.")
             _translate_document(project, file, output, fast, threads(jobs), progress)
             return
-        if not output and sys.stdout.isatty():
+        if _is_piped(file) or (not output and sys.stdout.isatty()):
             progress = silent  # the drafts themselves show it
-        if kind:
-            answer, name = partial(_answer_speech, project, fast, as_json), str(file or "The input")
-            answers = _answers(
-                answer,
-                file,
-                project.source,
-                jobs,
-                progress,
-                lambda lines: map(pack, read_utterances(lines, kind, name)),
-            )
-        else:
-            answers = _answers(
-                partial(_answer, project, fast, nbest, as_json), file, project.source, jobs, progress
-            )
+        blocks = _blocks(file, project.source, kind)
+        answer = partial(_answer_speech, project) if kind else partial(_answer, project, nbest)
+        answers = (
+            lines for block in blocks for lines in answer(block, fast, as_json, threads(jobs), progress)
+        )
         with replacing(output) if output else nullcontext(sys.stdout.buffer) as sink:
             for number, lines in enumerate(answers):
                 prefix = f"{number} ||| " if nbest and not as_json else ""
@@ -127,11 +120,27 @@ def _translate_document(
         notice(message)
 
 
-def _answer(project: "Project", fast: bool, nbest: int | None, as_json: bool, line: str) -> list[str]:
+def _answer(
+    project: "Project",
+    nbest: int | None,
+    lines: list[str],
+    fast: bool,
+    as_json: bool,
+    jobs: int,
+    progress: Progress,
+) -> Iterator[list[str]]:
     from dragoman.formats.lines import printable
 
-    line = printable(line)
-    drafts = project.alternatives(line, nbest, fast=fast) if nbest else [project.translate(line, fast=fast)]
+    lines = [printable(line) for line in lines]
+    if nbest:
+        found = _each(partial(project.alternatives, n=nbest, fast=fast), lines, jobs, progress)
+    else:
+        found = ([draft] for draft in project.translate_all(lines, fast=fast, jobs=jobs, progress=progress))
+    return (_written(project, drafts, bool(nbest), as_json) for drafts in found)
+
+
+def _written(project: "Project", drafts: list["Draft"], nbest: bool, as_json: bool) -> list[str]:
+    line = drafts[0].source
     if as_json:
         answer = {"source": line, **_described(project, drafts[0])}
         if nbest:
@@ -146,12 +155,22 @@ def _answer(project: "Project", fast: bool, nbest: int | None, as_json: bool, li
     return [drafts[0].text]
 
 
-def _answer_speech(project: "Project", fast: bool, as_json: bool, utterance: str) -> list[str]:
+def _answer_speech(
+    project: "Project", utterances: list[str], fast: bool, as_json: bool, jobs: int, progress: Progress
+) -> Iterator[list[str]]:
     from dragoman.text.transcripts import unpack
 
-    draft = project.translate_speech(unpack(utterance), fast=fast)
-    described = {"source": draft.source, **_described(project, draft)} if as_json else None
-    return [json.dumps(described, ensure_ascii=False) if as_json else draft.text]
+    for draft in _each(
+        lambda it: project.translate_speech(unpack(it), fast=fast), utterances, jobs, progress
+    ):
+        yield _written(project, [draft], False, True) if as_json else [draft.text]
+
+
+def _each(work: Callable[[str], T], texts: list[str], jobs: int, progress: Progress) -> Iterator[T]:
+    from dragoman.kernels.threads import Crew
+
+    with Crew(min(jobs, len(texts))) as crew:
+        yield from crew.map(work, track(texts, "Translating", progress))
 
 
 def _described(project: "Project", draft: "Draft") -> dict[str, Any]:
@@ -169,25 +188,24 @@ def _features(draft: "Draft") -> str:
     return " ".join(f"{name}= {value:.6g}" for name, value in draft.features.items())
 
 
-def _answers(
-    answer: Callable[[str], list[str]],
-    file: Path | None,
-    language: "Language",
-    jobs: int | None,
-    progress: Progress,
-    read: Callable[[Iterable[str]], Iterator[str]] = iter,
-) -> Iterator[list[str]]:
-    """`read` turns the lines into the things to answer."""
-    from dragoman.formats.lines import decode, read_lines, split_lines
-    from dragoman.project.project import in_order
+def _is_piped(file: Path | None) -> bool:
+    return not file and not stat.S_ISREG(os.fstat(sys.stdin.fileno()).st_mode)
 
+
+def _blocks(file: Path | None, language: "Language", speech: "Kind | None") -> Iterable[list[str]]:
+    """The lines, or packed utterances, to answer: a file's all at once, and a pipe's as they come."""
+    from dragoman.formats.lines import decode, read_lines, split_lines
+    from dragoman.formats.speech import read_utterances
+    from dragoman.text.transcripts import pack
+
+    def read(lines: Iterable[str]) -> Iterable[str]:
+        return map(pack, read_utterances(lines, speech, str(file or "The input"))) if speech else lines
+
+    if _is_piped(file):
+        return _as_they_come(read(_piped_lines()))
     if file:
-        return in_order(answer, [*read(read_lines(file, [language]))], threads(jobs), progress)
-    if stat.S_ISREG(os.fstat(sys.stdin.fileno()).st_mode):
-        lines = split_lines(decode(sys.stdin.buffer.read(), "The input", languages=[language]))
-        return in_order(answer, [*read(lines)], threads(jobs), progress)
-    piped = read(_piped_lines())
-    return map(answer, piped) if threads(jobs) == 1 else _as_they_come(answer, piped, threads(jobs))
+        return [[*read(read_lines(file, [language]))]]
+    return [[*read(split_lines(decode(sys.stdin.buffer.read(), "The input", languages=[language])))]]
 
 
 def _piped_lines() -> Iterator[str]:
@@ -206,21 +224,23 @@ def _piped_lines() -> Iterator[str]:
                 ) from None
 
 
-def _as_they_come(answer: Callable[[str], list[str]], lines: Iterable[str], jobs: int) -> Iterator[list[str]]:
-    """Answer in order from several threads, never waiting for a later line before giving an earlier."""
-    pending: queue.Queue[Future[list[str]] | Exception | None] = queue.Queue(8 * jobs)
+def _as_they_come(lines: Iterable[str]) -> Iterator[list[str]]:
+    """Whatever lines have arrived, never waiting for a later one before giving an earlier."""
+    arrived: queue.Queue[str | Exception | None] = queue.Queue(_READ_AHEAD)
 
-    def read(pool: ThreadPoolExecutor) -> None:
+    def read() -> None:
         try:
             for line in lines:
-                pending.put(pool.submit(answer, line))
-            pending.put(None)
+                arrived.put(line)
+            arrived.put(None)
         except Exception as error:
-            pending.put(error)
+            arrived.put(error)
 
-    with ThreadPoolExecutor(jobs) as pool:
-        threading.Thread(target=read, args=(pool,), daemon=True).start()
-        while item := pending.get():
-            if isinstance(item, Exception):
-                raise item
-            yield item.result()
+    threading.Thread(target=read, daemon=True).start()
+    while True:
+        items = [arrived.get(), *(arrived.get() for _ in range(arrived.qsize()))]
+        yield [item for item in items if isinstance(item, str)]
+        if isinstance(items[-1], Exception):
+            raise items[-1]
+        if items[-1] is None:
+            return

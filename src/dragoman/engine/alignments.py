@@ -18,7 +18,7 @@ from dragoman.engine.corpus import Text, usable
 from dragoman.engine.recipe import Recipe
 from dragoman.engine.sources import read_sources, segmentation
 from dragoman.kernels.ragged import Array, Ragged
-from dragoman.kernels.threads import in_order
+from dragoman.kernels.threads import ALONE, Crew
 from dragoman.progress import Progress, silent
 from dragoman.text.languages import Language
 
@@ -67,7 +67,7 @@ def align_corpus(
     source: Language,
     target: Language,
     recipe: Recipe,
-    jobs: int = 1,
+    crew: Crew = ALONE,
     progress: Progress = silent,
 ) -> tuple[Aligned, Array]:
     """The pairs that can be learned from, aligned, and their numbers.
@@ -80,11 +80,11 @@ def align_corpus(
     twice = units in ("both", "backoff")
     rows = usable(split_words(f, source)[0] if twice else f, e)
     f, e = f.take(rows), e.take(rows)
-    links, jumps = _align(f, e, recipe, jobs, progress)
+    links, jumps = _align(f, e, recipe, crew, progress)
     found = [(f, each) for each in links]
     if twice:
         characters, positions = split_words(f, source)
-        character_links, character_jumps = _align(characters, e, recipe, jobs, progress)
+        character_links, character_jumps = _align(characters, e, recipe, crew, progress)
         if units == "both":
             character_links += [split_links(each, f.sentences, positions) for each in links]
             found, jumps = [(characters, each) for each in character_links], character_jumps
@@ -94,17 +94,17 @@ def align_corpus(
     return Aligned(found[0][0], e, found[0][1], jumps, tuple(found[1:])), rows
 
 
-def _align(f: Text, e: Text, recipe: Recipe, jobs: int, progress: Progress) -> tuple[list[Ragged], Array]:
+def _align(f: Text, e: Text, recipe: Recipe, crew: Crew, progress: Progress) -> tuple[list[Ragged], Array]:
     others = [name for name in recipe.aligners if name != "agreement"]
     if "agreement" in recipe.aligners:
         # Which cut suits a corpus depends on the corpus, and their sum does as well as the better one.
         is_summed = not others and len(f.sentences.values) < _PLENTY
         jumps, agreed = train_aligner(
-            f.side, e.side, [GENEROUS, PRECISE] if is_summed else [PRECISE], jobs, progress
+            f.side, e.side, [GENEROUS, PRECISE] if is_summed else [PRECISE], crew, progress
         )
     else:
         few = np.arange(0, f.sentences.rows, f.sentences.rows // _FOR_JUMPS + 1)
-        jumps, agreed = train_aligner(f.take(few).side, e.take(few).side, [PRECISE], jobs)
+        jumps, agreed = train_aligner(f.take(few).side, e.take(few).side, [PRECISE], crew)
 
     def run(name: str) -> Ragged:
         words = _words(f), _words(e)
@@ -112,7 +112,7 @@ def _align(f: Text, e: Text, recipe: Recipe, jobs: int, progress: Progress) -> t
             return link(*words)
         return ibm.align(*words, cast(ibm.Model, name), cast(Heuristic, recipe.symmetrisation))
 
-    links, results = {"agreement": agreed}, in_order(run, others, jobs)
+    links, results = {"agreement": agreed}, crew.map(run, others)
     for done, name in enumerate(others):
         progress("Aligning words by the recipe", done, len(others))
         links[name] = [next(results)]

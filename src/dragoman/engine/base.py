@@ -1,6 +1,7 @@
 """The base: everything compiled from the baseline corpus. It never changes."""
 
 import functools
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
@@ -58,6 +59,11 @@ class Base:
     @functools.cached_property
     def target_ids(self) -> dict[str, int]:
         return self.parts.target_words.ids()
+
+    @functools.cached_property
+    def spell(self) -> Callable[[str], list[tuple[str, float]]]:
+        """The transliterator's spellings. A document's unknown words come again and again."""
+        return functools.lru_cache(maxsize=1 << 12)(self.parts.transliterator.spell)
 
     def save(self, folder: Path) -> None:
         save_tree(folder, VERSION, (self.source.code, self.target.code, self.recipe.to_toml(), self.parts))

@@ -18,7 +18,7 @@ from dragoman.engine.style import Style
 from dragoman.engine.vocabulary import RESERVED, WordList
 from dragoman.kernels.ragged import Array, Ragged
 from dragoman.kernels.tables import COUNT, new_table
-from dragoman.kernels.threads import in_order
+from dragoman.kernels.threads import ALONE, Crew
 from dragoman.lm.kneser_ney import LanguageModel
 from dragoman.lm.transliteration import Transliterator
 from dragoman.phrases.classes import train_class_pairs
@@ -41,7 +41,7 @@ def build(
     target: Language,
     recipe: Recipe,
     like: Base | None = None,
-    jobs: int = 1,
+    crew: Crew = ALONE,
     progress: Progress = silent,
 ) -> Base:
     """A base with untuned weights. Given a base of most of the same corpus, `like`, it takes over
@@ -65,7 +65,7 @@ def build(
     )
     if like is None:
         sides = (text.source, source_words), (target_text, target_words)
-        source_classes, target_classes = in_order(lambda side: _classes(*side, recipe.classes), sides, jobs)
+        source_classes, target_classes = crew.map(lambda side: _classes(*side, recipe.classes), sides)
     else:
         source_classes, target_classes = like.parts.source_classes, like.parts.target_classes
     progress("Learning word classes", 1, 1)
@@ -94,7 +94,7 @@ def build(
         lambda: Style.learn(corpus.target, text.target, target_words.keys),
     ]
     done = []
-    for result in in_order(lambda task: task(), tasks, jobs if len(text.source.values) < _HUGE else 1):
+    for result in (crew if len(text.source.values) < _HUGE else ALONE).map(lambda task: task(), tasks):
         done.append(result)
         progress("Learning word order", len(done), len(tasks))
     word_lm, class_lm, pair_lm, order, transliterator, style = done
@@ -105,7 +105,7 @@ def build(
         Lexicon.of(lexicon),
         source_words.signs,
         target_words.signs,
-        jobs,
+        crew,
         progress,
         is_large,
     )

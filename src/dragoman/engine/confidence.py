@@ -46,5 +46,6 @@ def evidence(values: Array) -> Array:
 
 def confidences(values: Array) -> list[float]:
     """A guess at an unknown word is always doubtful."""
-    chances = 0.5 + 0.5 * np.tanh((evidence(values) @ _VECTOR + _BIAS) / 2)
+    # A matrix product would round differently for different numbers of rows.
+    chances = 0.5 + 0.5 * np.tanh(((evidence(values) * _VECTOR).sum(axis=1) + _BIAS) / 2)
     return np.minimum(chances, np.where(values @ _GUESSES > 0, 0.9 * DOUBTFUL, 1.0)).tolist()  # type: ignore[no-any-return]

@@ -69,7 +69,7 @@ class Continuation:
         self.is_over = bool(done.all())
         self.texts, self.shares = Ragged.of([]), np.zeros(0, np.float32)  # of the likely rests
         if not self.is_over:
-            search.decoder.search(
+            search.decoder.go_on(
                 int(done @ (1 << np.arange(len(done)))), int(self.position.argmax()), self.states
             )
             self._found = search.decoder.sample(_DRAWS, _SHARPNESS)
@@ -95,6 +95,5 @@ class Continuation:
             return []
         for n in np.argsort(-self._found.scores, kind="stable").tolist():
             if first_literal is None or self.texts.row(n)[:1].tolist() == [first_literal]:
-                decoder = self.search.decoder
-                return read_steps(self.part, decoder, decoder.steps(self._found.paths, n), self.live)
+                return read_steps([self.part], self.search.decoder.picks(self._found, [n]), self.live)[0]
         return []

@@ -2,7 +2,7 @@
 
 import dataclasses
 import functools
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager
 from pathlib import Path
 
@@ -10,6 +10,7 @@ import numpy as np
 
 from dragoman.engine import lessons, moses, second_pass, training
 from dragoman.engine.base import VERSION, Base
+from dragoman.engine.batches import Batch, read_batches
 from dragoman.engine.completion import continue_part, part_reached, read_typing
 from dragoman.engine.corpus import Text, usable
 from dragoman.engine.drafts import Draft, Lesson, Span, Term
@@ -17,16 +18,17 @@ from dragoman.engine.extras import SPEECH
 from dragoman.engine.live import WINDOW, Live
 from dragoman.engine.reading import cut, read_part, read_source
 from dragoman.engine.recipe import Recipe
-from dragoman.engine.searching import Decoders, Search, limits_of
+from dragoman.engine.searching import Decoders, Search, limits_of, limits_of_draft
 from dragoman.engine.sources import read_sources, source_tokens
 from dragoman.engine.steps import Step, read_steps
 from dragoman.engine.studying import link_pair, study
 from dragoman.engine.writing import write
-from dragoman.kernels.ragged import Array, Ragged
-from dragoman.kernels.threads import SharedLock
+from dragoman.kernels.ragged import Array
+from dragoman.kernels.threads import Crew, SharedLock
 from dragoman.progress import Progress, silent, track
 from dragoman.search import features
 from dragoman.search.inputs import IBM, LONGEST
+from dragoman.search.paths import Picks, Translations
 from dragoman.text.keys import NUMBER
 from dragoman.text.languages import Language
 from dragoman.text.numbers import NumberStyle
@@ -61,7 +63,8 @@ class Engine:
         progress: Progress = silent,
     ) -> "Engine":
         """`tune` holds sources with their references, and is kept out of the model."""
-        return Engine(training.train(pairs, source, target, tune, recipe or Recipe(), jobs, progress))
+        with Crew(jobs) as crew:
+            return Engine(training.train(pairs, source, target, tune, recipe or Recipe(), crew, progress))
 
     def save(self, folder: Path) -> None:
         """Save the base."""
@@ -99,6 +102,35 @@ class Engine:
         steps, score = self._translate_parts(text, tokens, cut(tokens, terms), terms, fast)
         return self._write(text, steps, self._numbers(tokens), score)
 
+    def translate_all(
+        self, texts: Iterable[tuple[str, Sequence[Term]]], *, fast: bool = False, jobs: int = 1
+    ) -> Iterator[Draft]:
+        """What `translate` gives for each text with its terms. It reads ahead, so teach nothing meanwhile.
+
+        This thread reads and writes the texts. The others only search, so they seldom want the interpreter.
+        """
+
+        def search(batch: Batch) -> tuple[Batch, Picks | None]:
+            if not batch.parts:
+                return batch, None
+            with self._lock.reading():
+                limits = limits_of_draft(self._live, fast)
+                with self._decoders.search(lambda: batch.parts, self._live.models, limits) as done:
+                    return batch, done.drafts
+
+        with Crew(jobs) as crew:
+            if self._rescores(fast):
+                yield from crew.map(lambda it: self.translate(it[0], terms=it[1]), texts)
+                return
+            for batch, picks in crew.map(search, read_batches(texts, self._live, self._lock)):
+                with self._lock.reading():
+                    found = batch.steps(picks, self._live)
+                for text, tokens, steps, score in found:
+                    yield self._write(text, steps, self._numbers(tokens), score)
+
+    def _rescores(self, fast: bool) -> bool:
+        return bool(self.recipe.rescoring) and not fast
+
     def translate_speech(
         self,
         transcripts: Sequence[tuple[str, float]],
@@ -123,7 +155,7 @@ class Engine:
             number, row = second_pass.choose(lists, self.base, self._live.models.weights, SPEECH)
             text, found = kept[number].text, lists[number].found
             with search_for(text) as search:  # the same graph again, in which to read the path
-                steps = self._steps(search, found.paths, row)
+                (steps,) = self._steps(search, found, [row])
         return self._write(text, steps, self._numbers(tokens[text]), float(found.scores[row]))
 
     def _translate_parts(
@@ -138,12 +170,9 @@ class Engine:
         # The lock is held for a part at a time, so that a long text never keeps an edit waiting.
         for start, end in parts:
             with self._lock.reading(), self._search(text, tokens, start, end, terms, fast) as search:
-                if self.recipe.rescoring and not fast:
-                    found, chosen = second_pass.rescore(search, self.base)
-                else:
-                    found, chosen = search.choice(self.recipe.consensus and not fast)
-                steps += self._steps(search, found.paths, chosen)
-                score += float(found.scores[chosen])
+                picks = second_pass.rescore(search, self.base) if self._rescores(fast) else search.drafts
+                steps += read_steps([search.part], picks, self._live)[0]
+                score += float(picks.scores[0])
         return steps, score
 
     def complete(self, text: str, prefix: str, *, terms: Sequence[Term] = ()) -> Draft:
@@ -171,8 +200,12 @@ class Engine:
     ) -> AbstractContextManager[Search]:
         # Typing may leave gaps anywhere, so the window counts only untranslated words.
         limits = limits_of(self.recipe, False)._replace(constraint=IBM, window=max(self.recipe.window, 1))
-        read = functools.partial(read_part, tokens, start, end, terms, self._live)
-        return self._decoders.search((text, start, tuple(terms), "typed"), read, self._live.models, limits)
+        return self._decoders.search(
+            lambda: [read_part(tokens, start, end, terms, self._live)],
+            self._live.models,
+            limits,
+            (text, start, tuple(terms), "typed"),
+        )
 
     def alternatives(
         self, text: str, n: int, *, terms: Sequence[Term] = (), fast: bool = False
@@ -185,7 +218,7 @@ class Engine:
             with self._lock.reading(), self._search(text, tokens, start, end, terms, fast) as search:
                 found = search.decoder.best(n)
                 values = search.decoder.features(found.paths)
-                steps = [self._steps(search, found.paths, path) for path in range(found.paths.rows)]
+                steps = self._steps(search, found, range(found.paths.rows))
             sums = np.add.outer([score for score, _, _ in best], found.scores)
             rows, paths = np.unravel_index(np.argsort(-sums, axis=None, kind="stable")[:n], sums.shape)
             best = [
@@ -208,16 +241,16 @@ class Engine:
             return []
         phrase = text[tokens[0].start : tokens[-1].end]
         with self._lock.reading():
-            read = functools.partial(read_part, tokens, 0, len(tokens), (), self._live, within=True)
+            part = read_part(tokens, 0, len(tokens), (), self._live, within=True)
             limits = limits_of(self.recipe, False)._replace(margin=1e9)
-            with self._decoders.search((text, span), read, self._live.models, limits) as search:
-                paths, scores, _ = search.decoder.best(3 * n)
-                found = [self._steps(search, paths, path) for path in range(paths.rows)]
+            with self._decoders.search(lambda: [part], self._live.models, limits) as search:
+                best = search.decoder.best(3 * n)
+                found = self._steps(search, best, range(best.paths.rows))
         # Phrases that someone wrote come freely, and patchworks only if they are about as good as the best.
         found = [
             steps
-            for steps, score in zip(found, scores, strict=True)
-            if len(steps) == 1 or score > scores[0] - _NEARLY
+            for steps, score in zip(found, best.scores, strict=True)
+            if len(steps) == 1 or score > best.scores[0] - _NEARLY
         ]
         numbers = self._numbers(tokens)
         texts = (write(text, steps, numbers, self._live, within=True).text for steps in found)
@@ -300,13 +333,10 @@ class Engine:
     def _search(
         self, text: str, tokens: Sequence[Token], start: int, end: int, terms: Sequence[Term], fast: bool
     ) -> AbstractContextManager[Search]:
-        read = functools.partial(read_part, tokens, start, end, terms, self._live)
-        return self._decoders.search(
-            (text, start, tuple(terms)), read, self._live.models, limits_of(self.recipe, fast)
-        )
+        return self._decoders.draft(text, tokens, start, end, terms, self._live, fast)
 
-    def _steps(self, search: Search, paths: Ragged, path: int) -> list[Step]:
-        return read_steps(search.part, search.decoder, search.decoder.steps(paths, path), self._live)
+    def _steps(self, search: Search, found: Translations, rows: Sequence[int]) -> list[list[Step]]:
+        return read_steps([search.part] * len(rows), search.decoder.picks(found, rows), self._live)
 
     def _write(self, text: str, steps: Sequence[Step], numbers: NumberStyle, score: float) -> Draft:
         draft, truecaser = write(text, steps, numbers, self._live, score), self.base.parts.extras.truecaser

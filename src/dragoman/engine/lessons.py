@@ -8,7 +8,7 @@ from dragoman.errors import DamagedModelError
 from dragoman.kernels.ragged import Array
 from dragoman.phrases.extraction import LONGEST_PHRASE
 from dragoman.search import features
-from dragoman.tuning.bleu import STATISTICS
+from dragoman.search.bleu import STATISTICS
 from dragoman.tuning.lists import Scored
 
 NOTHING = Lesson(VERSION, b"", b"", b"")

@@ -65,6 +65,9 @@ class Live:
         parts = self.base.parts
         lexicon = Lexicon(parts.lexicon, self._lexicon)
         words = self._words()
+        self.readings: dict[
+            tuple[str, str, bool, bool], tuple[int, int, int, int]
+        ] = {}  # a cache, of `reading`
         self.aligner = Aligner(lexicon, parts.jumps)
         self.models = Models(
             Phrases(parts.table, self.index, lexicon, *words, self.target.letters, parts.class_pairs),
@@ -208,7 +211,9 @@ class Live:
     @staticmethod
     def load(base: Base, folder: Path) -> "Live":
         records = [tables.INDEX, tables.COUNT, SOURCE_PHRASE, INSTANCE, SENTENCE, TOKEN, PLACE, NODE]
-        state = load_tree(folder, VERSION, [WordList, PhraseIndex, NgramCounts, Scored], records)
+        state = load_tree(
+            folder, VERSION, [WordList, PhraseIndex, NgramCounts, Scored], records, mapped=False
+        )
         live = Live(base)
         if not isinstance(state, dict) or state["base"] != live._base_mark():
             raise DamagedModelError(f"The snapshot in {folder} was made with another model.")

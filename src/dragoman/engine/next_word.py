@@ -159,10 +159,10 @@ def _known_words(after: Continuation, begun: str) -> Array:
 def _transliterations(after: Continuation) -> tuple[list[Token], list[float]]:
     """Spellings of the rare source words, each with its chance of being needed."""
     guesses, chances = [], []
-    words, model = after.part.sentence.words, after.live.base.parts.transliterator
+    words = after.part.sentence.words
     is_rare = (after.live.source.counts[words["word"]] < 3) | (words["flags"] & inputs.RELATED != 0)
     for n in np.flatnonzero(is_rare & (after.open > 0.2)).tolist():
-        for spelled, score in model.spell(after.part.tokens[n].key.lower())[:_SPELLINGS]:
+        for spelled, score in after.live.base.spell(after.part.tokens[n].key.lower())[:_SPELLINGS]:
             guesses.append(Token(spelled, spelled, 0, len(spelled)))
             chances.append(after.open[n] * np.exp(score))
     return guesses, chances

@@ -31,6 +31,7 @@ _UNIT = re.compile("[b-df-hj-np-tv-xzL]{1,3}")  # mg, mL, km
 _TRUSTED = 5  # times that the baseline must have had a sign or unit, if no edit has
 _LITTLE = 3  # letters of a word that may go untranslated, however small the baseline
 _LONGEST_WORD = 40  # letters; longer tokens are only ever copied
+_MOST_READINGS = 1 << 16
 
 
 class Part(NamedTuple):
@@ -76,13 +77,11 @@ def read_part(
 ) -> Part:
     """With `within`, the tokens neither start nor end a sentence."""
     part = tokens[start:end]
-    words = [_source_word(token, tokens[n - 1] if n else None, live) for n, token in enumerate(part, start)]
+    words = _source_words(part, tokens[start - 1] if start else None, live)
     choices = _term_choices(part, terms)
     for n, (token, (word, _, _, flags)) in enumerate(zip(part, words, strict=True)):
         if (word == UNKNOWN or flags & inputs.RELATED) and token.key.islower():
-            found = spellings(
-                token.key, bool(flags & inputs.NAME), live.base.parts.transliterator, live.target
-            )
+            found = spellings(live.base.spell(token.key), bool(flags & inputs.NAME), live.target)
             choices += [(n, n + 1, inputs.SPELLED, score, spelled) for spelled, score in found]
 
     given, written = [], []
@@ -154,16 +153,32 @@ def _traits_of(token: Token, language: Language) -> _Traits:
     return _Traits(signs[LITERAL], kind, False, bool(_UNIT.fullmatch(key)))
 
 
-def _source_word(token: Token, previous: Token | None, live: Live) -> tuple[int, int, int, int]:
-    key, vocabulary = token.key, live.source
-    literal, kind, is_delicate, is_unit = _traits_of(Token(token.text, key, 0, 0), live.base.source)
+def _source_words(
+    part: Sequence[Token], previous: Token | None, live: Live
+) -> list[tuple[int, int, int, int]]:
+    """The tokens as SOURCE_WORD rows."""
+    known, words = live.readings, []
+    if len(known) > _MOST_READINGS:
+        known.clear()
+    for token in part:
+        seen = token.text, token.key, previous is None, previous is not None and previous.key == NUMBER
+        words.append(known.get(seen) or known.setdefault(seen, _source_word(*seen, live)))
+        previous = token
+    return words
+
+
+def _source_word(
+    text: str, key: str, is_first: bool, follows_number: bool, live: Live
+) -> tuple[int, int, int, int]:
+    vocabulary = live.source
+    literal, kind, is_delicate, is_unit = _traits_of(Token(text, key, 0, 0), live.base.source)
     word, copy = vocabulary.find(key), live.target.find(key)
-    is_delicate |= is_unit and previous is not None and previous.key == NUMBER
+    is_delicate |= is_unit and follows_number
     if is_delicate and word < len(known := live.base.parts.source_words.counts):
         word = UNKNOWN if vocabulary.counts[word] == known[word] < _TRUSTED else word
     if kind & inputs.SYMBOL:
         return word, copy, literal, kind
-    kind |= inputs.NAME * (previous is not None and token.text[0].isupper())
+    kind |= inputs.NAME * (not is_first and text[0].isupper())
     if vocabulary.is_content(word):
         kind |= inputs.CONTENT
     elif not kind & inputs.CONTENT:

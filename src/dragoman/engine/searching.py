@@ -1,25 +1,26 @@
 """Running the decoder on a part of a sentence, and choosing among what it finds."""
 
-import functools
 import threading
-from collections.abc import Hashable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager
 
 import numpy as np
 
-from dragoman.engine.reading import Part
+from dragoman.engine.drafts import Term
+from dragoman.engine.live import Live
+from dragoman.engine.reading import Part, read_part
 from dragoman.engine.recipe import Recipe
-from dragoman.kernels.ragged import Array, Ragged
+from dragoman.kernels.ragged import Ragged
 from dragoman.search import inputs
-from dragoman.search.decoder import Decoder, Models, Translations
+from dragoman.search.bleu import statistics
+from dragoman.search.decoder import Decoder, Models
 from dragoman.search.inputs import Limits
-from dragoman.tuning.bleu import expected_statistics, log_bleu, statistics
+from dragoman.text.tokens import Token
 from dragoman.tuning.lists import Scored
 
 _CONSTRAINTS = {"free": inputs.FREE, "ibm": inputs.IBM, "itg": inputs.ITG}
 _DRAWS = 100
 _INFORMED = 5000  # words; with fewer the odds are so flat that a sample is mostly noise
-_OWN_ODDS = 0.1
 _MARGIN = 12.0
 _FAST = Limits(beam=40, options=10, window=0, margin=8.0)
 
@@ -34,47 +35,32 @@ def limits_of(recipe: Recipe, fast: bool) -> Limits:
     return Limits(recipe.beam, recipe.options, window, constraint, _MARGIN)
 
 
-def consensus(texts: Ragged, shares: Array) -> int:
-    """The text with the highest BLEU against them all: the minimum Bayes risk choice."""
-    rows = expected_statistics(texts, shares)
-    # In a short sentence BLEU has few n-grams to go by, and a text's own odds must decide.
-    return int((log_bleu(rows + shares @ rows) + _OWN_ODDS * np.log(shares + 1e-9)).argmax())
+def limits_of_draft(live: Live, fast: bool) -> Limits:
+    """The recipe's limits, with a sample to choose from where that helps."""
+    recipe, phrases = live.base.recipe, live.models.phrases
+    known = len(phrases.table.tokens) + 10 * phrases.index.living
+    limits = limits_of(recipe, fast)
+    return limits._replace(draws=_DRAWS) if recipe.consensus and not fast and known > _INFORMED else limits
 
 
 class Search:
-    """A finished search. It is valid while its decoder is not used again."""
+    """A finished search, of the last of some parts. It is valid while its decoder is not used again."""
 
-    def __init__(self, decoder: Decoder, part: Part, models: Models, limits: Limits) -> None:
-        self.decoder, self.part, self.models = decoder, part, models
-        decoder.prepare(models, part.sentence, limits)
-        decoder.search()
-
-    @functools.cached_property
-    def sample(self) -> tuple[Translations, Ragged]:
-        """Likely translations, and their words."""
-        found = self.decoder.sample(_DRAWS, 1.0)
-        return found, self.decoder.texts(found.paths)
-
-    def choice(self, by_consensus: bool) -> tuple[Translations, int]:
-        """The best translation, or the one of the sample with the highest BLEU against them all
-        (minimum Bayes risk), as a number among some translations."""
-        known = len(self.models.phrases.table.tokens) + 10 * self.models.phrases.index.living
-        return self._consensus if by_consensus and known > _INFORMED else (self.decoder.best(1), 0)
-
-    @functools.cached_property
-    def _consensus(self) -> tuple[Translations, int]:
-        found, texts = self.sample
-        return found, consensus(texts, found.shares)
+    def __init__(self, decoder: Decoder, parts: Sequence[Part], models: Models, limits: Limits) -> None:
+        self.decoder, self.part, self.models = decoder, parts[-1], models
+        self.drafts = decoder.draft(models, [part.sentence for part in parts], limits)
 
     def scored(self, references: Ragged, best: int = 0) -> Scored:
-        """Alternatives for tuning: the sample, or else the `best` best."""
+        """Alternatives for tuning: a sample, or else the `best` best."""
         if best:
             found = self.decoder.best(best)
-            texts, bias = self.decoder.texts(found.paths), np.zeros(len(found.scores), np.float32)
+            bias = np.zeros(len(found.scores), np.float32)
         else:
-            found, texts = self.sample
+            found = self.decoder.sample(_DRAWS, 1.0)
             bias = np.log(found.shares) - (found.scores - found.scores[0])
-        return Scored(self.decoder.features(found.paths), statistics(texts, references), bias)
+        return Scored(
+            self.decoder.features(found.paths), statistics(self.decoder.texts(found.paths), references), bias
+        )
 
 
 class Decoders:
@@ -85,14 +71,35 @@ class Decoders:
         self._lock = threading.Lock()
         self._idle: list[tuple[Hashable, Search]] = []
 
+    def draft(
+        self,
+        text: str,
+        tokens: Sequence[Token],
+        start: int,
+        end: int,
+        terms: Sequence[Term],
+        live: Live,
+        fast: bool = False,
+    ) -> AbstractContextManager[Search]:
+        """The search for the draft of a range of a text's tokens."""
+        return self.search(
+            lambda: [read_part(tokens, start, end, terms, live)],
+            live.models,
+            limits_of_draft(live, fast),
+            (text, start, tuple(terms)),
+        )
+
     @contextmanager
     def search(
-        self, subject: Hashable, read: "functools.partial[Part]", models: Models, limits: Limits
+        self, read: Callable[[], Sequence[Part]], models: Models, limits: Limits, subject: Hashable = None
     ) -> Iterator[Search]:
-        subject = subject, limits
+        """Given a `subject`, which tells what `read` would give, an earlier search may serve again."""
+        subject = subject and (subject, limits)
         with self._lock:
             same = (
-                n for n, (was, search) in enumerate(self._idle) if was == subject and search.models is models
+                n
+                for n, (was, search) in enumerate(self._idle)
+                if was and was == subject and search.models is models
             )
             at = next(same, None)
             idle = self._idle.pop(at or 0)[1] if self._idle else None

@@ -1,7 +1,6 @@
 """Choosing among whole translations: of one sentence, or of all that a recogniser may have heard."""
 
 import dataclasses
-import functools
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import AbstractContextManager
 from typing import NamedTuple
@@ -11,17 +10,18 @@ import numpy as np
 from dragoman.engine.base import Base
 from dragoman.engine.extras import SPEECH, TEXT
 from dragoman.engine.live import Live
-from dragoman.engine.reading import read_part, read_source
-from dragoman.engine.searching import Decoders, Search, consensus, limits_of
+from dragoman.engine.reading import read_source
+from dragoman.engine.searching import Decoders, Search
 from dragoman.kernels.ragged import Array, Ragged
-from dragoman.kernels.threads import in_order
+from dragoman.kernels.threads import ALONE, Crew
 from dragoman.progress import Progress, silent
 from dragoman.search import features
-from dragoman.search.decoder import Decoder, Translations
+from dragoman.search.bleu import consensus, statistics
+from dragoman.search.decoder import Decoder
 from dragoman.search.inputs import LONGEST
+from dragoman.search.paths import Picks, Translations
 from dragoman.text.tokens import Token
 from dragoman.text.transcripts import Transcript
-from dragoman.tuning.bleu import statistics
 from dragoman.tuning.lists import Lists, Scored
 from dragoman.tuning.mert import mert
 from dragoman.tuning.risk import minimise_risk
@@ -57,19 +57,15 @@ def list_translations(search: Search, base: Base, heard: float = 0.0, among: int
     if recipe.rescoring:
         rescorer, classes = base.parts.extras.rescorer, base.parts.target_classes
         values[:, features.COUNT : -len(features.OF_TRANSCRIPT)] = rescorer.features(
-            source, _words(decoder, found.paths), classes, found.shares
+            source, _words(decoder, found), classes, found.shares
         )
     values[:, -len(features.OF_TRANSCRIPT) :] = heard, heard == 0, len(source), found.scores[0]
     return Listed(found, decoder.texts(found.paths), values, bias)
 
 
-def _words(decoder: Decoder, paths: Ragged) -> Ragged:
-    """Each path's word ids. Paths list their arcs from the end."""
-    places = np.repeat(paths.starts[:-1] + paths.starts[1:] - 1, paths.lengths) - np.arange(len(paths.values))
-    options = decoder.options.records[decoder.graph.arcs["option"][paths.values[places]]]
-    ends = np.append(0, options["length"].cumsum())
-    at = np.repeat(options["first"] - ends[:-1], options["length"]) + np.arange(ends[-1])
-    return Ragged(decoder.options.words["word"][at], ends[paths.starts])
+def _words(decoder: Decoder, found: Translations) -> Ragged:
+    picks = decoder.picks(found, range(len(found.scores)))
+    return Ragged(picks.words["word"].copy(), picks.ends[:, 1].copy())
 
 
 def _weights(base: Base, weights: Array, kind: int) -> Array:
@@ -93,10 +89,10 @@ def choose(lists: Sequence[Listed], base: Base, weights: Array, kind: int) -> tu
     return number, best - int(firsts[number])
 
 
-def rescore(search: Search, base: Base) -> tuple[Translations, int]:
-    """A search's translations, and which of them the rescoring models choose."""
+def rescore(search: Search, base: Base) -> Picks:
+    """The one of a search's translations that the rescoring models choose."""
     listed = list_translations(search, base)
-    return listed.found, choose([listed], base, search.models.weights, TEXT)[1]
+    return search.decoder.picks(listed.found, [choose([listed], base, search.models.weights, TEXT)[1]])
 
 
 def searchable(ranked: Sequence[Transcript], tokens: Mapping[str, Sequence[Token]]) -> list[Transcript]:
@@ -119,7 +115,7 @@ def tune_second_pass(
     base: Base,
     tuning: Sequence[tuple[Sequence[Transcript], Ragged]],
     tunable: Array,
-    jobs: int = 1,
+    crew: Crew = ALONE,
     progress: Progress = silent,
 ) -> Base:
     """Tune on utterances and their references. Text is an utterance with one transcript."""
@@ -134,14 +130,13 @@ def tune_second_pass(
         tokens = {text: read_source(text, live) for text, _ in ranked}
 
         def search_for(text: str) -> AbstractContextManager[Search]:
-            read = functools.partial(read_part, tokens[text], 0, len(tokens[text]), (), live)
-            return decoders.search(text, read, live.models, limits_of(recipe, fast=False))
+            return decoders.draft(text, tokens[text], 0, len(tokens[text]), (), live)
 
         lists = list_utterance(searchable(ranked, tokens), search_for, base)
         return [Scored(it.features, statistics(it.texts, references), it.bias) for it in lists]
 
     utterances = []
-    for done, scored in enumerate(in_order(decode, range(len(tuning)), jobs), 1):
+    for done, scored in enumerate(crew.map(decode, range(len(tuning))), 1):
         utterances += [scored] if scored else []
         progress("Tuning the second pass", done, len(tuning))
     if not utterances:

@@ -28,7 +28,7 @@ class Spacer:
             self._open_quotes ^= {word.text}
 
     def between(self, left: Word, right: Word) -> bool:
-        if self._would_make_a_number(left, right):
+        if not right.text[:1].isalpha() and self._would_make_a_number(left, right):
             return True
         if right.spaced is not None:
             return right.spaced

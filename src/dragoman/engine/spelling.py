@@ -23,14 +23,14 @@ def train_transliterator(text: Bitext, source: WordList, target: WordList) -> Tr
     )
 
 
-def spellings(key: str, is_name: bool, model: Transliterator, target: Vocabulary) -> list[tuple[str, float]]:
-    """The spellings of an unknown word that are words already and, for a name, the likeliest others.
+def spellings(guesses: list[tuple[str, float]], is_name: bool, target: Vocabulary) -> list[tuple[str, float]]:
+    """Of the guesses at an unknown word, those that are words already and, for a name, the likeliest others.
 
     An ordinary word in new letters would only hide from the translator that it is untranslated.
     """
     return [
         (spelled, score)
-        for rank, (spelled, score) in enumerate(model.spell(key))
+        for rank, (spelled, score) in enumerate(guesses)
         if (is_name and rank < _GUESSES)
         or (len(spelled) > 3 and score > _FARFETCHED and target.find(spelled))
     ]

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import islice, pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -14,8 +14,8 @@ from dragoman.engine.reading import Part
 from dragoman.kernels.ragged import Array
 from dragoman.phrases.extraction import NUMBER_WORD, SAME_AS_ANCHOR, SPACED
 from dragoman.search import inputs
-from dragoman.search.decoder import Decoder
 from dragoman.search.inputs import COPY
+from dragoman.search.paths import Picks
 from dragoman.text.figures import figures
 from dragoman.text.numbers import with_digits
 from dragoman.text.tokens import Token
@@ -46,43 +46,47 @@ class Step(NamedTuple):
     edit: str | None = None
 
 
-def read_steps(part: Part, decoder: Decoder, chosen: Array, live: Live) -> list[Step]:
-    """The phrases of the `chosen` options."""
-    options = decoder.options
-    records = options.records[chosen][["length", "start", "end", "given", "edit"]].tolist()
-    described = read_words(part, decoder.words(chosen), live)
-    steps = []
-    for (length, start, end, given, edit), confidence in zip(
-        records, confidences(options.values[chosen]), strict=True
-    ):
-        words = [next(described) for _ in range(length)]
-        for word in words[1:]:
-            word.spaced = bool(word.flags & SPACED)
-        origin = Origin.BASELINE if edit < 0 else Origin.EDIT
-        if given >= 0:
-            kind = part.sentence.given[given]["kind"]
-            origin = Origin.TRANSLITERATED if kind == inputs.SPELLED else Origin.GLOSSARY
-            confidence = 1.0 if kind == inputs.MANDATORY else confidence
-            for word, token in zip(words, part.written[given], strict=True):
-                word.text, word.fixed = token.text, True
-            if kind == inputs.MANDATORY and _is_figure(part.tokens[start:end], part.written[given]):
-                origin = Origin.COPIED
-                for word in words:
-                    word.fixed = word.id != NUMBER_WORD
-                    word.text = with_digits(word.text)  # marks are restyled from these
-                if start == 0 or part.tokens[start - 1].end < part.tokens[start].start:
-                    words[0].spaced = True  # or a minus would become a hyphen
-        elif words and words[0].flags & (COPY | SAME_AS_ANCHOR) == COPY:
-            is_symbol = part.sentence.words[start]["flags"] & inputs.SYMBOL
-            origin = Origin.COPIED if is_symbol else Origin.UNKNOWN
-            words[0].flags, words[0].fixed = words[0].flags | SAME_AS_ANCHOR, not is_symbol
-        span = part.tokens[start].start, part.tokens[end - 1].end
-        steps.append(
-            Step(
-                words, span, origin, confidence, live.sentence_edits[edit] if origin == Origin.EDIT else None
+def read_steps(parts: Sequence[Part], picks: Picks, live: Live) -> list[list[Step]]:
+    """The phrases of each part's picked translation."""
+    records = picks.records[["length", "start", "end", "given", "edit"]].tolist()
+    options = zip(records, confidences(picks.values), strict=True)
+    spelled = _spell(picks.words, live)
+    return [
+        [
+            _step(
+                part, [_word(part, *it, live) for it in islice(spelled, record[0])], record, confidence, live
             )
-        )
-    return steps
+            for record, confidence in islice(options, last - first)
+        ]
+        for part, (first, last) in zip(parts, pairwise(picks.ends[:, 0].tolist()), strict=True)
+    ]
+
+
+def _step(part: Part, words: list[Word], record: tuple[int, ...], confidence: float, live: Live) -> Step:
+    _, start, end, given, edit = record
+    for word in words[1:]:
+        word.spaced = bool(word.flags & SPACED)
+    span = part.tokens[start].start, part.tokens[end - 1].end
+    if given >= 0:
+        kind = part.sentence.given[given]["kind"]
+        origin = Origin.TRANSLITERATED if kind == inputs.SPELLED else Origin.GLOSSARY
+        for word, token in zip(words, part.written[given], strict=True):
+            word.text, word.fixed = token.text, True
+        if kind == inputs.MANDATORY and _is_figure(part.tokens[start:end], part.written[given]):
+            origin = Origin.COPIED
+            for word in words:
+                word.fixed = word.id != NUMBER_WORD
+                word.text = with_digits(word.text)  # marks are restyled from these
+            if start == 0 or part.tokens[start - 1].end < part.tokens[start].start:
+                words[0].spaced = True  # or a minus would become a hyphen
+        return Step(words, span, origin, 1.0 if kind == inputs.MANDATORY else confidence)
+    if words and words[0].flags & (COPY | SAME_AS_ANCHOR) == COPY:
+        is_symbol = part.sentence.words[start]["flags"] & inputs.SYMBOL
+        words[0].flags, words[0].fixed = words[0].flags | SAME_AS_ANCHOR, not is_symbol
+        return Step(words, span, Origin.COPIED if is_symbol else Origin.UNKNOWN, confidence)
+    if edit >= 0:
+        return Step(words, span, Origin.EDIT, confidence, live.sentence_edits[edit])
+    return Step(words, span, Origin.BASELINE, confidence)
 
 
 def _is_figure(source: Sequence[Token], written: Sequence[Token]) -> bool:
@@ -96,18 +100,23 @@ def _spelled(tokens: Sequence[Token]) -> str:
 
 
 def read_words(part: Part, rows: Array, live: Live) -> Iterator[Word]:
-    """Spell TARGET_WORD records as the latest edit did, or else as the baseline usually does."""
+    """The words of TARGET_WORD records."""
+    return (_word(part, *it, live) for it in _spell(rows, live))
+
+
+def _spell(rows: Array, live: Live) -> Iterator[tuple[tuple[int, ...], int, list[list[int]]]]:
     forms, glue = live.habits(np.ascontiguousarray(rows["word"]))
-    usual = live.base.parts.style.forms
-    for (word, _, _, _, at, flags), form, habits in zip(
-        rows.tolist(), forms[:, 0].tolist(), glue.tolist(), strict=True
+    return zip(rows.tolist(), forms[:, 0].tolist(), glue.tolist(), strict=True)
+
+
+def _word(part: Part, row: tuple[int, ...], form: int, glue: list[list[int]], live: Live) -> Word:
+    """Spelled as in the latest edit, or else as the baseline usually has it."""
+    word, _, _, _, at, flags = row
+    usual, anchor = live.base.parts.style.forms, part.tokens[at] if at >= 0 else None
+    text = live.forms[form] if form >= 0 else usual[word] if word < len(usual) else live.target.key(word)
+    # A name that is the same in both languages keeps its capitals, unless they only open the sentence.
+    if anchor and (
+        flags & COPY or (flags & SAME_AS_ANCHOR and anchor.text.lower() == text and (at or not live.is_cased))
     ):
-        anchor = part.tokens[at] if at >= 0 else None
-        text = live.forms[form] if form >= 0 else usual[word] if word < len(usual) else live.target.key(word)
-        # A name that is the same in both languages keeps its capitals, unless they only open the sentence.
-        if anchor and (
-            flags & COPY
-            or (flags & SAME_AS_ANCHOR and anchor.text.lower() == text and (at or not live.is_cased))
-        ):
-            text = anchor.text
-        yield Word(text, word, flags, anchor, habits)
+        text = anchor.text
+    return Word(text, word, flags, anchor, glue)

@@ -1,6 +1,5 @@
 """Working out what an edit teaches: its word links, its corrections, and now and then new weights."""
 
-import functools
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -11,9 +10,9 @@ from dragoman.engine.corpus import Text
 from dragoman.engine.corrections import find_corrections
 from dragoman.engine.drafts import Lesson, Term
 from dragoman.engine.live import Live
-from dragoman.engine.reading import read_part, read_source
+from dragoman.engine.reading import read_source
 from dragoman.engine.recipe import Recipe
-from dragoman.engine.searching import Decoders, limits_of
+from dragoman.engine.searching import Decoders
 from dragoman.engine.training import literals, tunable
 from dragoman.kernels.ragged import Array
 from dragoman.search.inputs import LONGEST
@@ -51,16 +50,12 @@ def study(
     text: str, source: Text, target: Text, terms: Sequence[Term], tuning: bool, live: Live, decoders: Decoders
 ) -> Study:
     """The draft is made, and scored against the edit, before the edit is learned."""
-    recipe, tokens = live.base.recipe, read_source(text, live)
+    tokens = read_source(text, live)
     draft: list[tuple[int, int]] = []
     evidence = b""
     if len(tokens) <= LONGEST:
-        read = functools.partial(read_part, tokens, 0, len(tokens), terms, live)
-        with decoders.search((text, 0, tuple(terms)), read, live.models, limits_of(recipe, False)) as search:
-            found, chosen = search.choice(recipe.consensus)
-            draft = search.decoder.words(search.decoder.steps(found.paths, chosen))[
-                ["literal", "anchor"]
-            ].tolist()
+        with decoders.draft(text, tokens, 0, len(tokens), terms, live) as search:
+            draft = search.drafts.words[["literal", "anchor"]].tolist()
             # A sentence that the model has seen would teach tuning to trust long phrases blindly.
             if tuning and not live.has_seen(source):
                 evidence = lessons.write_evidence(search.scored(literals(target)))
@@ -70,4 +65,4 @@ def study(
     if tuning and (live.index.living + 1) % _EVERY == 0:
         lists = [*live.evidence.values()][-_LISTS:] + ([lessons.read_evidence(evidence)] if evidence else [])
     lesson = Lesson(VERSION, lessons.write_alignment(links, corrections), evidence, b"")
-    return Study(lesson, lists, live.models.weights, recipe)
+    return Study(lesson, lists, live.models.weights, live.base.recipe)

@@ -1,7 +1,6 @@
 """Training a base and tuning its weights."""
 
 import dataclasses
-import functools
 from collections.abc import Sequence
 
 import numpy as np
@@ -17,7 +16,7 @@ from dragoman.engine.recipe import Recipe
 from dragoman.engine.searching import Decoders, limits_of
 from dragoman.engine.second_pass import tune_second_pass
 from dragoman.kernels.ragged import Array, Ragged
-from dragoman.kernels.threads import in_order
+from dragoman.kernels.threads import ALONE, Crew
 from dragoman.progress import Progress, silent
 from dragoman.search import features
 from dragoman.search.inputs import LONGEST
@@ -44,11 +43,11 @@ def train(
     target: Language,
     tuning: Tuning | None,
     recipe: Recipe,
-    jobs: int = 1,
+    crew: Crew = ALONE,
     progress: Progress = silent,
 ) -> Base:
     """Without `tuning`, the last pairs are held out to tune on, and learned afterwards."""
-    corpus, numbers = align_corpus(pairs, source, target, recipe, jobs, progress)
+    corpus, numbers = align_corpus(pairs, source, target, recipe, crew, progress)
     rest = None
     if tuning is None and recipe.tuning_rounds:
         held = _hold_out(corpus.source)
@@ -57,13 +56,13 @@ def train(
             others = np.setdiff1d(np.arange(len(numbers)), held)
             rest = corpus.take(others[:: 1 + len(corpus.source.sentences.values) // _TUNED_WORDS])
     base = tune(
-        build(rest or corpus, source, target, recipe, None, jobs, progress), tuning or (), jobs, progress
+        build(rest or corpus, source, target, recipe, None, crew, progress), tuning or (), crew, progress
     )
     if rest is None:
         return base
     # Drop the large parts before their successors are built.
     base = dataclasses.replace(base, parts=base.parts._replace(table=None, lms=None, lexicon=None))  # type: ignore[arg-type]
-    return build(corpus, source, target, recipe, base, jobs, progress)
+    return build(corpus, source, target, recipe, base, crew, progress)
 
 
 def _hold_out(source: Text) -> Array:
@@ -85,7 +84,7 @@ def literals(text: Text) -> Ragged:
     return text.sentences.mapped(text.traits[:, LITERAL])
 
 
-def tune(base: Base, tuning: Tuning, jobs: int = 1, progress: Progress = silent) -> Base:
+def tune(base: Base, tuning: Tuning, crew: Crew = ALONE, progress: Progress = silent) -> Base:
     """Decode, optimise on all that has been decoded so far, and repeat."""
     recipe, live, decoders = base.recipe, Live(base), Decoders()
     utterances = [
@@ -94,21 +93,20 @@ def tune(base: Base, tuning: Tuning, jobs: int = 1, progress: Progress = silent)
         if references
     ]
     sentences = [
-        (tokens, references)
+        (read_part(tokens, 0, len(tokens), (), live), references)
         for transcripts, references in utterances
         if 0 < len(tokens := read_source(transcripts[0].text, live)) <= LONGEST
     ]
     models, limits, by_mert = live.models, limits_of(recipe, fast=False), recipe.tuner == "mert"
 
     def decode(number: int) -> Scored:
-        tokens, references = sentences[number]
-        read = functools.partial(read_part, tokens, 0, len(tokens), (), live)
-        with decoders.search(number, read, models, limits) as search:
+        part, references = sentences[number]
+        with decoders.search(lambda: [part], models, limits) as search:
             return search.scored(references, _MERT_LIST * by_mert)
 
     gathered: list[list[Scored]] = [[] for _ in sentences]
     for turn in range(recipe.tuning_rounds if sentences else 0):
-        for number, scored in enumerate(in_order(decode, range(len(sentences)), jobs)):
+        for number, scored in enumerate(crew.map(decode, range(len(sentences)))):
             gathered[number] = [*gathered[number], scored] if by_mert else [scored]
             progress("Tuning", turn * len(sentences) + number + 1, recipe.tuning_rounds * len(sentences))
         lists = Lists.of([Scored(*map(np.concatenate, zip(*rounds, strict=True))) for rounds in gathered])
@@ -118,4 +116,4 @@ def tune(base: Base, tuning: Tuning, jobs: int = 1, progress: Progress = silent)
             weights = minimise_risk(lists, models.weights, tunable(recipe), _CAUTION, _STEPS, _LENGTH)
         models = models._replace(weights=weights)
     base = dataclasses.replace(base, parts=base.parts._replace(weights=models.weights))
-    return tune_second_pass(base, utterances, tunable(recipe), jobs, progress)
+    return tune_second_pass(base, utterances, tunable(recipe), crew, progress)

@@ -14,6 +14,7 @@ from dragoman.text.tokens import is_shouted
 # The marks of Arabic script, Chinese and Japanese, for a target that has none of them.
 _WESTERN = str.maketrans("،؛؟٪۔٫٬。、，：；？！（）", ",;?%..,.,,:;?!()")
 _OPENERS = {*"¿¡«“(["}
+_VERBATIM = (Origin.TYPED, Origin.UNKNOWN)
 
 
 def write(
@@ -38,19 +39,19 @@ def write(
     previous = None
     in_code = False  # a number in "SARS-CoV-2" keeps its digits
     for step in steps:
-        first = None
+        first, is_verbatim, is_copied = None, step.origin in _VERBATIM, step.origin is Origin.COPIED
         for word in step.words:
             if previous and (text[-1].isspace() or spacer.between(previous, word)):
                 text += "" if text[-1].isspace() else " "
                 in_code = False
                 opening = opening or (capitalises and _ends_sentence(source, previous))
             spelled = word.text
-            if step.origin in (Origin.TYPED, Origin.UNKNOWN):
+            if is_verbatim:
                 pass
             elif word.is_number:
                 spelled = spelled if in_code else numbers.write(spelled, base.source.code)
                 spelled = spelled.translate(_WESTERN) if live.is_cased else spelled
-            elif step.origin is Origin.COPIED and word.flags & IS_SYMBOL:
+            elif is_copied and word.flags & IS_SYMBOL:
                 spelled = spelled.translate(_WESTERN) if live.is_cased else spelled
             elif shouted and not word.fixed:
                 spelled = spelled.upper()

@@ -54,8 +54,13 @@ def save_tree(folder: Path, version: int, tree: Any) -> None:
     )
 
 
-def load_tree(folder: Path, version: int, tuples: Iterable[type], records: Iterable[np.dtype[Any]]) -> Any:
-    """Arrays are mapped copy-on-write: to kernels they are like any other, and the file never changes."""
+def load_tree(
+    folder: Path, version: int, tuples: Iterable[type], records: Iterable[np.dtype[Any]], mapped: bool = True
+) -> Any:
+    """Arrays are mapped copy-on-write: to kernels they are like any other, and the file never changes.
+
+    Tables that will change are better not `mapped`, as each page's first change would cost a fault.
+    """
     makers: Mapping[str, Any] = {kind.__name__: kind for kind in tuples} | {"tuple": lambda *items: items}
     dtypes = {str(dtype): dtype for dtype in (*_PLAIN, *records)}
 
@@ -75,7 +80,11 @@ def load_tree(folder: Path, version: int, tuples: Iterable[type], records: Itera
         if manifest["version"] != version:
             raise ValueError("they are of another version")
         with (folder / _ARRAYS).open("rb") as file:
-            data = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_COPY)
+            data = (
+                mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_COPY)
+                if mapped
+                else np.fromfile(file, np.uint8)
+            )
         # Kernels do not check bounds, so damage must be found here.
         if (_sum(data) + zlib.crc32(json.dumps(manifest["tree"]).encode())) % 2**64 != manifest["checksum"]:
             raise ValueError("their checksum is wrong")

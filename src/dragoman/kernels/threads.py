@@ -1,34 +1,90 @@
 """Running kernels on several threads, with results in a fixed order."""
 
-import os
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
 from contextlib import contextmanager
-from typing import TypeVar
+from functools import partial
+from typing import Any, Self, TypeVar
 
 T = TypeVar("T")
 R = TypeVar("R")
 
 
-def cores() -> int:
-    return os.cpu_count() or 1
+class Crew:
+    """`jobs` threads, of which the caller's is one: rather than wait for a task, a thread runs another.
 
+    A task may start tasks of its own, and may wait for those alone.
+    """
 
-def in_order(work: Callable[[T], R], items: Iterable[T], jobs: int) -> Iterator[R]:
-    """As `map`, on `jobs` threads. Few results wait at a time, which bounds their memory."""
-    if jobs <= 1:
-        yield from map(work, items)
-        return
-    with ThreadPoolExecutor(jobs) as pool:
-        waiting: deque[Future[R]] = deque()
+    def __init__(self, jobs: int = 1) -> None:
+        self._jobs = jobs
+        self._helpers = ThreadPoolExecutor(jobs - 1) if jobs > 1 else None
+        self._unstarted: dict[Future[Any], Callable[[], Any]] = {}  # oldest first
+        self._changed = threading.Condition()
+        self._is_over = False
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        with self._changed:
+            self._is_over = True
+            self._changed.notify_all()
+        if self._helpers:
+            self._helpers.shutdown(cancel_futures=True)
+
+    def start(self, work: Callable[..., R], *arguments: Any) -> Callable[[], R]:
+        """Returns a function that waits for the result. A crew of one does the work at once."""
+        task: Future[R] = Future()
+        if not self._helpers:
+            task.set_result(work(*arguments))
+            return task.result
+        with self._changed:
+            self._unstarted[task] = partial(work, *arguments)
+            self._changed.notify_all()
+        self._helpers.submit(self._run)
+        return partial(self._wait, task)
+
+    def map(self, work: Callable[[T], R], items: Iterable[T]) -> Iterator[R]:
+        """As the built-in. Few results wait at a time, which bounds their memory."""
+        waiting: deque[Callable[[], R]] = deque()
         for item in items:
-            waiting.append(pool.submit(work, item))
-            if len(waiting) > 2 * jobs:
-                yield waiting.popleft().result()
+            waiting.append(self.start(work, item))
+            if len(waiting) > 4 * (self._jobs - 1):
+                yield waiting.popleft()()
         while waiting:
-            yield waiting.popleft().result()
+            yield waiting.popleft()()
+
+    def _wait(self, task: Future[R]) -> R:
+        while not task.done():
+            with self._changed:
+                self._changed.wait_for(lambda: task.done() or self._unstarted or self._is_over)
+            if self._is_over:
+                raise CancelledError
+            if not task.done():
+                self._run(task)
+        return task.result()
+
+    def _run(self, preferred: Future[Any] | None = None) -> None:
+        with self._changed:
+            task = preferred if preferred in self._unstarted else next(iter(self._unstarted), None)
+            if task is None:
+                return
+            work = self._unstarted.pop(task)
+        try:
+            task.set_result(work())
+        except BaseException as error:
+            task.set_exception(error)
+            if not isinstance(error, Exception):
+                raise  # Ctrl-C is for this thread, whoever's task it was running
+        finally:
+            with self._changed:
+                self._changed.notify_all()
+
+
+ALONE = Crew()
 
 
 class SharedLock:

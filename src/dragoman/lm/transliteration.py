@@ -67,12 +67,11 @@ class Transliterator(NamedTuple):
         found = _search(self.model, self.units, letters, paths, scores)
         odds = np.exp(scores[:found] - scores[0])
         spellings: Counter[str] = Counter()
+        written = np.array(["", *self.target_letters])[self.units[paths[:found], 1:]]
         for path, share in zip(
-            self.units[paths[:found], 1:].reshape(found, 2 * len(word)).tolist(),
-            odds / odds.sum(),
-            strict=True,
+            written.reshape(found, 2 * len(word)).tolist(), odds / odds.sum(), strict=True
         ):
-            spellings["".join(self.target_letters[letter - 1] for letter in path if letter)] += share
+            spellings["".join(path)] += share
         return [
             (spelling, float(np.log(share + 1e-9)))
             for spelling, share in spellings.most_common()
@@ -166,6 +165,8 @@ def _search(model: LanguageModel, units: Array, letters: Array, paths: Array, sc
             if step < steps and units[unit, 0] != letters[step - 1]:
                 continue
             for path in range(found):
+                if kept == _BEAM and totals[step - 1, path] < totals[step, _BEAM - 1]:
+                    break
                 score, state = log_probability(
                     model, states[step - 1, path], unit + _FIRST_UNIT if step < steps else END
                 )

@@ -8,7 +8,7 @@ from dragoman.alignment.lexicon import Lexicon
 from dragoman.kernels.jit import hot, i64, kernel
 from dragoman.kernels.ragged import Array, with_room
 from dragoman.kernels.tables import add, extend, home, lookup, new_table, slot, table_with_room
-from dragoman.kernels.threads import in_order
+from dragoman.kernels.threads import ALONE, Crew
 from dragoman.phrases.extraction import (
     INSTANCE,
     LONGEST_PHRASE,
@@ -70,7 +70,7 @@ class PhraseTable(NamedTuple):
         lexicon: Lexicon,
         source_signs: Array,
         target_signs: Array,
-        jobs: int = 1,
+        crew: Crew = ALONE,
         progress: Progress = silent,
         prune: bool = False,
     ) -> "PhraseTable":
@@ -87,7 +87,7 @@ class PhraseTable(NamedTuple):
             return heads, entries[:used].copy()
 
         parts, used = [], 0
-        for heads, entries in in_order(compile_shard, range(shards), jobs):
+        for heads, entries in crew.map(compile_shard, range(shards)):
             heads["first"] += used
             used += len(entries)
             parts.append((heads, entries))

@@ -18,7 +18,7 @@ from dragoman.project.edits import default_author
 from dragoman.project.learning import Confirmation, Receipt
 from dragoman.project.matching import spelling
 from dragoman.project.memory import exact_match
-from dragoman.project.project import Project, in_order
+from dragoman.project.project import Project
 from dragoman.text.tags import escape, parse_markup
 
 USUAL_SIZE = 100
@@ -61,8 +61,8 @@ def hand_out(
         return None
     _require_learned(project, path)
 
-    ids = [segment.id for segment in chosen]
-    drafts = list(in_order(project.documents.draft, ids, jobs, progress))
+    sources, keys = [segment.source for segment in chosen], [segment.id for segment in chosen]
+    drafts = project.translate_all_tagged(sources, keys=keys, jobs=jobs, progress=progress)
     rows = [_row(project, segment, draft) for segment, draft in zip(chosen, drafts, strict=True)]
     number = max(segment.chunk or 0 for segment in segments)
     if ahead or not number or any(segment.finished and segment.chunk == number for segment in segments):

@@ -2,12 +2,14 @@
 
 import re
 import threading
-from collections import OrderedDict
-from collections.abc import Callable, Sequence
+from collections import OrderedDict, deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
+from itertools import islice
 from typing import TYPE_CHECKING, NamedTuple
 
-from dragoman.engine.drafts import Draft, Origin, Phrase, Span
+from dragoman.engine.drafts import Draft, Origin, Phrase, Span, Term
+from dragoman.progress import Progress, track
 from dragoman.project.checks import Side, term_issues
 from dragoman.project.figures import damaged_figures, figure_copies, is_begun
 from dragoman.project.glossary import Glossary
@@ -21,7 +23,10 @@ if TYPE_CHECKING:
     from dragoman.engine.engine import Engine
 
 _REMEMBERED_DRAFTS = 2000
+_SINGLY = 50  # texts that are not drafted ahead after an edit, as more edits may follow
 _SEVERAL_SENTENCES = re.compile(r"[.!?؟۔]\S*\s+\S|[。！？].")
+
+_Wanted = tuple[str, str | None]  # a text, and the key that picks among its approved translations
 
 
 class TaggedDraft(NamedTuple):
@@ -44,7 +49,24 @@ class Drafter:
     def translate_tagged(self, markup: str, *, fast: bool = False, key: str | None = None) -> TaggedDraft:
         source = parse_markup(markup)
         match = self._exact(source.text, key)
-        draft = self._draft(source.text, match, fast)
+        return self._with_tags(source, match, self._draft(source.text, match, fast))
+
+    def translate_all(
+        self, texts: Sequence[str], fast: bool, jobs: int, progress: Progress
+    ) -> Iterator[Draft]:
+        return (draft for _, draft in self._draft_all([(text, None) for text in texts], fast, jobs, progress))
+
+    def translate_all_tagged(
+        self, markups: Sequence[str], keys: Sequence[str] | None, fast: bool, jobs: int, progress: Progress
+    ) -> Iterator[TaggedDraft]:
+        sources = [parse_markup(markup) for markup in markups]
+        wanted = [(source.text, keys[at] if keys else None) for at, source in enumerate(sources)]
+        for source, (match, draft) in zip(
+            sources, self._draft_all(wanted, fast, jobs, progress), strict=True
+        ):
+            yield self._with_tags(source, match, draft)
+
+    def _with_tags(self, source: Tagged, match: Exact | None, draft: Draft) -> TaggedDraft:
         if not source.tags:
             return TaggedDraft(Tagged(draft.text).markup, draft, False)
         if (
@@ -104,13 +126,55 @@ class Drafter:
         with self._shown_lock:
             self._shown.clear()
 
+    def _draft_all(
+        self, wanted: Sequence[_Wanted], fast: bool, jobs: int, progress: Progress
+    ) -> Iterator[tuple[Exact | None, Draft]]:
+        """Each draft knows every edit before it, even those that the caller makes on the way."""
+        ahead: Iterator[tuple[Exact | None, Draft]] | None = None
+        revision, changed_at = self._store.revision, -_SINGLY
+        for at, (text, key) in enumerate(track(wanted, "Translating", progress)):
+            if (latest := self._store.revision) != revision:
+                ahead, revision, changed_at = None, latest, at
+            if not ahead and changed_at + _SINGLY <= at < len(wanted) - 1:
+                ahead = self._draft_ahead(islice(wanted, at, None), fast, jobs)
+            if ahead:
+                yield next(ahead)
+            else:
+                match = self._exact(text, key)
+                yield match, self._draft(text, match, fast)
+
+    def _draft_ahead(
+        self, wanted: Iterable[_Wanted], fast: bool, jobs: int
+    ) -> Iterator[tuple[Exact | None, Draft]]:
+        looked_up: deque[tuple[Exact | None, Draft | None, list[Term]]] = deque()
+
+        def for_decoder() -> Iterator[tuple[str, list[Term]]]:
+            for text, key in wanted:
+                match = self._exact(text, key)
+                known = self._recall(text, match, fast)
+                terms = [] if known else self._glossary.terms(text)
+                looked_up.append((match, known, terms))
+                yield "" if known else text, terms
+
+        for draft in self._engine().translate_all(for_decoder(), fast=fast, jobs=jobs):
+            match, known, terms = looked_up.popleft()
+            yield match, self._showing(known or self._mended(draft, terms, fast))
+
     def _draft(self, text: str, match: Exact | None, fast: bool) -> Draft:
+        return self._showing(self._recall(text, match, fast) or self._decode(text, fast))
+
+    def _recall(self, text: str, match: Exact | None, fast: bool) -> Draft | None:
+        """The draft, unless it is all the decoder's to make."""
         if not text.strip():
             return Draft(text, "")
-        draft = _recalled(text, match) if match else self._by_sentence(text, fast) or self._decode(text, fast)
+        return _recalled(text, match) if match else self._by_sentence(text, fast)
+
+    def _showing(self, draft: Draft) -> Draft:
+        if not (text := draft.source.strip()):
+            return draft
         with self._shown_lock:
-            self._shown[text.strip()] = draft.text
-            self._shown.move_to_end(text.strip())
+            self._shown[text] = draft.text
+            self._shown.move_to_end(text)
             if len(self._shown) > _REMEMBERED_DRAFTS:
                 self._shown.popitem(last=False)
         return draft
@@ -124,10 +188,13 @@ class Drafter:
         return match
 
     def _decode(self, text: str, fast: bool) -> Draft:
-        engine, terms = self._engine(), self._glossary.terms(text)
-        draft = engine.translate(text, terms=terms, fast=fast)
+        terms = self._glossary.terms(text)
+        return self._mended(self._engine().translate(text, terms=terms, fast=fast), terms, fast)
+
+    def _mended(self, draft: Draft, terms: Sequence[Term], fast: bool) -> Draft:
         # Each figure is tried freely first, so that a team's way of writing ranges and units is learned.
         if copies := damaged_figures(draft, terms):
+            engine, text = self._engine(), draft.source
             draft = engine.translate(text, terms=[*terms, *copies], fast=fast)
             if damaged_figures(draft, [*terms, *copies]):
                 draft = engine.translate(text, terms=[*terms, *figure_copies(text, terms)], fast=fast)

@@ -1,11 +1,10 @@
 """Translating a whole file at once, with nothing stored."""
 
-from functools import partial
 from typing import NamedTuple
 
 from dragoman.formats.documents import Translation, open_document
 from dragoman.progress import Progress, silent
-from dragoman.project.project import Project, in_order
+from dragoman.project.project import Project
 from dragoman.text.tags import parse_markup
 
 _EXAMPLES = 3
@@ -33,8 +32,8 @@ def translate_file(
     sources = list(dict.fromkeys(segment.source for segment in waiting))
     drafts: dict[str, str] = {}
     doubtful = []
-    translate = partial(project.translate_tagged, fast=fast)
-    for source, draft in zip(sources, in_order(translate, sources, jobs, progress), strict=True):
+    found = project.translate_all_tagged(sources, fast=fast, jobs=jobs, progress=progress)
+    for source, draft in zip(sources, found, strict=True):
         drafts[source] = draft.markup
         if draft.doubtful:
             doubtful.append(parse_markup(source).text)

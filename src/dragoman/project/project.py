@@ -1,10 +1,9 @@
 """`Project`, the front of the library."""
 
 import unicodedata
-from collections import Counter, deque
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from datetime import datetime
-from functools import partial
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Self, TypeVar
@@ -12,7 +11,7 @@ from typing import TYPE_CHECKING, Self, TypeVar
 from dragoman.engine.drafts import Draft, Span
 from dragoman.errors import DamagedModelError, InputError
 from dragoman.formats.records import Pair
-from dragoman.progress import Progress, silent, track
+from dragoman.progress import Progress, silent
 from dragoman.project.baseline import Baseline, TuningSet
 from dragoman.project.checks import Issue
 from dragoman.project.documents import Documents
@@ -152,7 +151,19 @@ class Project:
     def translate_all(
         self, texts: Sequence[str], *, fast: bool = False, jobs: int = 1, progress: Progress = silent
     ) -> Iterator[Draft]:
-        return in_order(partial(self.translate, fast=fast), texts, jobs, progress)
+        """What `translate` gives for each text, in order, but faster."""
+        return self._drafter.translate_all(texts, fast, jobs, progress)
+
+    def translate_all_tagged(
+        self,
+        markups: Sequence[str],
+        *,
+        keys: Sequence[str] | None = None,
+        fast: bool = False,
+        jobs: int = 1,
+        progress: Progress = silent,
+    ) -> Iterator[TaggedDraft]:
+        return self._drafter.translate_all_tagged(markups, keys, fast, jobs, progress)
 
     def alternatives(self, text: str, n: int, *, fast: bool = False) -> list[Draft]:
         """Up to `n` different drafts, best first."""
@@ -284,19 +295,3 @@ class Project:
                 yield from (Pair(*pair, corpus.name) for pair in self.baseline.read(corpus.id))
         for edit in self.edits.find():
             yield Pair(edit.source, edit.target, edit.document or edit.file or "", 0, edit.author, edit.time)
-
-
-def in_order(work: Callable[[str], T], texts: Sequence[str], jobs: int, progress: Progress) -> Iterator[T]:
-    """Each text's result as soon as those before it are done, from `jobs` threads."""
-    from concurrent.futures import Future, ThreadPoolExecutor
-
-    if jobs == 1 or len(texts) < 2:
-        yield from map(work, track(texts, "Translating", progress))
-        return
-    with ThreadPoolExecutor(jobs) as pool:
-        running: deque[Future[T]] = deque()
-        for text in track(texts, "Translating", progress):
-            running.append(pool.submit(work, text))
-            if len(running) > 8 * jobs:  # enough that one long sentence keeps no thread idle
-                yield running.popleft().result()
-        yield from (future.result() for future in running)

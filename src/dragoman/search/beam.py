@@ -15,7 +15,7 @@ from dragoman.kernels.ragged import Array, Record
 from dragoman.kernels.tables import extend, new_table, slot
 from dragoman.phrases.extraction import MONOTONE
 from dragoman.search import features as f
-from dragoman.search.inputs import LONGEST, Fluency, Limits
+from dragoman.search.inputs import LONGEST, Fluency, Limits, Sentence
 from dragoman.search.moves import STATES, Order, jump_total, score_fluency, score_move, weigh
 from dragoman.search.options import Options, turn
 from dragoman.search.reordering import GROUP, allowed_starts, follow
@@ -92,15 +92,15 @@ def search(
     weights: Array,
     options: Options,
     order: Order,
-    length: int,
-    free: int,
+    sentence: Sentence,
+    done: int,
     after: int,
-    closes: bool,
-    walls: int,
     limits: Limits,
     graph: Graph,
 ) -> int:
-    """Translate the `free` words, from the LM states in `graph.states[0]`. Returns the goal node."""
+    """Translate the words not `done`, from the LM states in `graph.states[0]`. Returns the goal node."""
+    length, closes, walls = len(sentence.words), sentence.closes, sentence.walls
+    free = span_bits(0, length) & ~done
     _estimate_future(options, length, graph)
     root, group = graph.nodes[0], graph.groups[0]
     root["score"], root["group"], root["arcs"], root["next"] = 0.0, 0, -1, -1

@@ -1,21 +1,22 @@
 """One thread's search: collect options, fill the stacks, read off translations."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from dragoman.kernels.jit import hot
+from dragoman.kernels.jit import hot, kernel
 from dragoman.kernels.ragged import Array, Ragged
 from dragoman.lm.kneser_ney import START_STATE
 from dragoman.phrases.order import describe, score_order
-from dragoman.search import features
 from dragoman.search.beam import Graph, search
+from dragoman.search.bleu import consensus
 from dragoman.search.candidates import Candidates
 from dragoman.search.collection import collect
-from dragoman.search.inputs import LONGEST, Fluency, Limits, Phrases, Sentence
-from dragoman.search.moves import Order
+from dragoman.search.inputs import LONGEST, Fluency, Limits, Phrases, Sentence, Sentences
+from dragoman.search.moves import STATES, Order
 from dragoman.search.options import Options, room_needed
-from dragoman.search.paths import Paths, best_paths, path_features, sample_paths, spell
+from dragoman.search.paths import Picks, Translations, best_paths, path_features, pick, sample_paths, spell
 
 
 class Models(NamedTuple):
@@ -25,126 +26,128 @@ class Models(NamedTuple):
     weights: Array
 
 
-class Translations(NamedTuple):
-    paths: Ragged
-    scores: Array
-    shares: Array  # of the probability
+class _Scratch(NamedTuple):
+    candidates: Candidates
+    context: Array
+    slots: Array
 
 
 class Decoder:
     """Holds the memory of one search, which serves the next one too. What it returns about a
-    search is valid until then."""
+    search is valid until then, except for picks, which are copies."""
 
     def __init__(self) -> None:
-        self._candidates = Candidates.new()
+        self._scratch = _Scratch(
+            Candidates.new(), np.zeros((LONGEST + 4, 2), np.int32), np.zeros(32, np.int64)
+        )
         self.order = Order.new()
-        self._context = np.zeros((LONGEST + 4, 2), np.int32)
-        self._slots = np.zeros(32, np.int64)
         self._graphs: dict[int, Graph] = {}
         self.options = Options.new(0, 0)
 
+    def draft(self, models: Models, sentences: Sequence[Sentence], limits: Limits) -> Picks:
+        """Search sentences of 1 to LONGEST words, and pick each one's draft. The last search is kept.
+
+        It is all one kernel, so other threads have the interpreter to themselves meanwhile.
+        """
+        self._make_room(models, sentences, limits)
+        joined = Sentences.of(sentences)
+        picks = Picks.new(len(sentences), len(joined.words), len(joined.supplied))
+        self._goal = _draft(
+            models, joined, limits, self._scratch, self.options, self.order, self.graph, picks
+        )
+        return picks.trimmed()
+
     def prepare(self, models: Models, sentence: Sentence, limits: Limits) -> None:
-        """Collect the options of a sentence of 1 to LONGEST words."""
-        size, words = room_needed(sentence)
+        """Only collect a sentence's options."""
+        self._make_room(models, [sentence], limits)
+        _prepare(models, sentence, limits, self._scratch, self.options, self.order)
+
+    def _make_room(self, models: Models, sentences: Sequence[Sentence], limits: Limits) -> None:
+        size, words = map(max, zip(*map(room_needed, sentences), strict=True))
         if size > len(self.options.records) or words > len(self.options.words):
             self.options = Options.new(2 * size, 2 * words)
-        self.models, self.sentence, self._limits = models, sentence, limits
-        collect(
-            models.phrases, models.fluency, models.weights, sentence, limits, self._candidates, self.options
-        )
-        _score_order(
-            models.order,
-            models.phrases.source.classes,
-            sentence.words["word"].copy(),
-            self._context,
-            self._slots,
-            self.order,
-        )
-
-    def search(self, done: int = 0, after: int = 0, states: Array | None = None) -> None:
-        """Search the prepared sentence. To go on from a beginning, give a bit for each word that it
-        has translated, where its last phrase ended, and its LM states."""
-        limits, sentence = self._limits, self.sentence
         if limits.beam not in self._graphs:
             self._graphs[limits.beam] = Graph.new(limits.beam)
         self.graph = self._graphs[limits.beam]
-        self.graph.states[0] = START_STATE * sentence.opens if states is None else states
-        length = len(sentence.words)
+        self.models, self.sentence, self._limits = models, sentences[-1], limits
+
+    def go_on(self, done: int, after: int, states: Array) -> None:
+        """Search the last sentence again from a beginning, given a bit for each word that it has
+        translated, where its last phrase ended, and its LM states."""
+        self.graph.states[0] = states
         self._goal = search(
             self.models.fluency,
             self.models.weights,
             self.options,
             self.order,
-            length,
-            (1 << length) - 1 & ~done,
+            self.sentence,
+            done,
             after,
-            sentence.closes,
-            sentence.walls,
-            limits,
+            self._limits,
             self.graph,
         )
 
     def best(self, wanted: int) -> Translations:
-        """The best translations that differ in their words, best first."""
-        paths = Paths.new(wanted)
-        found = best_paths(self.graph, self.options, self._goal, wanted, paths)
-        odds = np.exp(paths.scores[:found] - paths.scores[0])
-        return _cut(paths, odds / odds.sum(), found)
+        return best_paths(self.graph, self.options, self._goal, wanted)
 
     def sample(self, draws: int, sharpness: float) -> Translations:
-        """The best translation, then others, drawn by their probability."""
-        paths, shares = Paths.new(draws), np.empty(draws, np.float32)
-        return _cut(
-            paths, shares, sample_paths(self.graph, self.options, self._goal, sharpness, paths, shares)
-        )
+        return sample_paths(self.graph, self.options, self._goal, draws, sharpness)
 
     def texts(self, paths: Ragged) -> Ragged:
-        """Each path's words, as literals."""
-        starts = np.zeros(paths.rows + 1, np.int64)
-        spell(self.graph, self.options, paths, Ragged(np.empty(0, np.int32), starts))
-        texts = Ragged(np.empty(starts[-1], np.int32), starts)
-        spell(self.graph, self.options, paths, texts)
-        return texts
+        return spell(self.graph, self.options, paths)
 
     def features(self, paths: Ragged) -> Array:
-        """[path, feature]"""
-        totals = np.zeros((paths.rows, features.COUNT), np.float32)
-        rows = np.zeros(self.graph.nodes[self._goal]["arcs"] + 1, np.int32)
-        memo = np.empty((min(len(rows), len(paths.values)) + 1, features.COUNT), np.float32)
-        path_features(
-            self.models.fluency,
-            self.graph,
-            self.options,
-            self.order,
-            self.sentence.closes,
-            paths,
-            rows,
-            memo,
-            totals,
+        return path_features(
+            self.models.fluency, self.graph, self.options, self.order, self._goal, self.sentence.closes, paths
         )
-        return totals
 
-    def steps(self, paths: Ragged, path: int) -> Array:
-        """A path's options, in the order of the translation."""
-        return self.graph.arcs["option"][paths.row(path)[::-1]]
-
-    def words(self, options: Array) -> Array:
-        """The options' words, end to end."""
-        places = self.options.records[options][["first", "length"]].tolist()
-        return self.options.words[[at for first, length in places for at in range(first, first + length)]]
+    def picks(self, found: Translations, rows: Sequence[int]) -> Picks:
+        picks = Picks.new(
+            len(rows), int(found.paths.lengths[rows].sum()), len(rows) * len(self.sentence.supplied)
+        )
+        for n, row in enumerate(rows):
+            pick(self.graph, self.options, found, row, picks, n)
+        return picks.trimmed()
 
 
-def _cut(paths: Paths, shares: Array, found: int) -> Translations:
-    starts = paths.arcs.starts[: found + 1]
-    return Translations(Ragged(paths.arcs.values[: starts[-1]], starts), paths.scores[:found], shares[:found])
+@kernel
+def _draft(
+    models: Models,
+    sentences: Sentences,
+    limits: Limits,
+    scratch: _Scratch,
+    options: Options,
+    order: Order,
+    graph: Graph,
+    picks: Picks,
+) -> int:
+    """Returns the last search's goal."""
+    words, given, supplied, details = sentences
+    goal = 0
+    for n in range(len(details)):
+        length, terms, term_words, opens, closes, walls = details[n]
+        sentence = Sentence(
+            words[:length], given[:terms], supplied[:term_words], opens > 0, closes > 0, walls
+        )
+        words, given, supplied = words[length:], given[terms:], supplied[term_words:]
+        _prepare(models, sentence, limits, scratch, options, order)
+        for state in range(STATES):
+            graph.states[0, state] = START_STATE * opens
+        goal = search(models.fluency, models.weights, options, order, sentence, 0, 0, limits, graph)
+        found = sample_paths(graph, options, goal, limits.draws, 1.0)
+        row = consensus(spell(graph, options, found.paths), found.shares) if len(found.scores) > 1 else 0
+        pick(graph, options, found, row, picks, n)
+    return goal
 
 
 @hot
-def _score_order(
-    weights: Array, classes: Array, words: Array, context: Array, slots: Array, order: Order
+def _prepare(
+    models: Models, sentence: Sentence, limits: Limits, scratch: _Scratch, options: Options, order: Order
 ) -> None:
-    describe(words, classes, context)
-    score_order(weights, context, len(words), slots, order.jumps, order.swaps)
-    for after in range(len(words) + 1):
-        for start in range(len(words)):
+    collect(models.phrases, models.fluency, models.weights, sentence, limits, scratch.candidates, options)
+    length = len(sentence.words)
+    describe(sentence.words["word"], models.phrases.source.classes, scratch.context)
+    score_order(models.order, scratch.context, length, scratch.slots, order.jumps, order.swaps)
+    for after in range(length + 1):
+        for start in range(length):
             order.log_jumps[after, start] = np.log(order.jumps[after, start])

@@ -1,5 +1,6 @@
 """What a search reads: the models, the sentence, and how hard to look."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -89,6 +90,25 @@ class Sentence(NamedTuple):
     walls: int = 0  # a bit for each word that starts a later sentence; no word moves across it
 
 
+class Sentences(NamedTuple):
+    """Sentences end to end, so that one call of a kernel can search them all."""
+
+    words: Array
+    given: Array
+    supplied: Array
+    details: Array  # [sentence]: the lengths of its three arrays, then its other fields
+
+    @staticmethod
+    def of(sentences: Sequence[Sentence]) -> "Sentences":
+        # np.concatenate would compare the fields of each array's type, which takes far longer.
+        words, given, supplied = (
+            np.frombuffer(bytearray().join([sentence[column].tobytes() for sentence in sentences]), dtype)  # type: ignore[union-attr]
+            for column, dtype in enumerate((SOURCE_WORD, GIVEN, TARGET_WORD))
+        )
+        details = [(len(it.words), len(it.given), len(it.supplied), *it[3:]) for it in sentences]
+        return Sentences(words, given, supplied, np.array(details, np.int64))
+
+
 FREE, IBM, ITG = range(3)
 
 
@@ -98,6 +118,7 @@ class Limits(NamedTuple):
     window: int  # how far past the first untranslated word a phrase may start
     constraint: int = FREE
     margin: float = 1e9  # hypotheses that promise this much less than the best are not made
+    draws: int = 1  # translations in the sample whose consensus is the draft. The first is the best one.
 
 
 @inline

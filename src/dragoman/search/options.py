@@ -28,7 +28,7 @@ OPTION = np.dtype(
         ("orientations", np.float32, ORIENTATIONS),  # log probabilities
     ]
 )
-_LONGEST_TARGET = LONGEST_PHRASE + 1
+LONGEST_TARGET = LONGEST_PHRASE + 1
 
 
 class Options(NamedTuple):
@@ -62,7 +62,7 @@ class Options(NamedTuple):
 def room_needed(sentence: Sentence) -> tuple[int, int]:
     """The most options, and option words, that a sentence can have. Untouched pages cost no memory."""
     size = len(sentence.words) * (LONGEST_PHRASE * MOST + 1) + len(sentence.given) + 1
-    return size, size * _LONGEST_TARGET + 2 * len(sentence.supplied)
+    return size, size * LONGEST_TARGET + 2 * len(sentence.supplied)
 
 
 @inline

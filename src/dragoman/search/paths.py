@@ -9,9 +9,9 @@ from dragoman.kernels.ragged import Array, Ragged
 from dragoman.kernels.tables import INDEX, add, extend
 from dragoman.search import features as f
 from dragoman.search.beam import Graph
-from dragoman.search.inputs import LONGEST, Fluency
+from dragoman.search.inputs import LONGEST, TARGET_WORD, Fluency
 from dragoman.search.moves import Order, score_fluency, score_move
-from dragoman.search.options import Options
+from dragoman.search.options import LONGEST_TARGET, OPTION, Options
 from dragoman.search.rules import span_bits
 
 # One of a node's best distinct ways from the start.
@@ -27,18 +27,48 @@ _WAY = np.dtype(
 _UNKNOWN, _NONE = -1, -2
 
 
-class Paths(NamedTuple):
-    """Translations as rows of arcs, last arc first."""
+class Translations(NamedTuple):
+    paths: Ragged  # rows of arcs, last arc first
+    scores: Array
+    shares: Array  # of the probability
 
-    arcs: Ragged
+
+class Picks(NamedTuple):
+    """The options of some translations, each in its own order, copied out of the search's memory."""
+
+    records: Array
+    values: Array
+    words: Array
+    ends: Array  # [translation + 1]: where its options end, and its words
     scores: Array
 
     @staticmethod
-    def new(size: int) -> "Paths":
-        return Paths(
-            Ragged(np.empty(size * LONGEST, np.int32), np.zeros(size + 1, np.int64)),
-            np.empty(size, np.float32),
+    def new(translations: int, options: int, supplied: int) -> "Picks":
+        return Picks(
+            np.empty(options, OPTION),
+            np.empty((options, f.COUNT), np.float32),
+            np.empty(options * LONGEST_TARGET + supplied, TARGET_WORD),
+            np.zeros((translations + 1, 2), np.int64),
+            np.empty(translations, np.float32),
         )
+
+    def trimmed(self) -> "Picks":
+        options, words = self.ends[-1].tolist()
+        return Picks(
+            self.records[:options], self.values[:options], self.words[:words], self.ends, self.scores
+        )
+
+
+@kernel
+def _new_translations(size: int) -> Translations:
+    paths = Ragged(np.empty(size * LONGEST, np.int32), np.zeros(size + 1, np.int64))
+    return Translations(paths, np.empty(size, np.float32), np.zeros(size, np.float32))
+
+
+@kernel
+def _first(found: Translations, count: int) -> Translations:
+    paths = Ragged(found.paths.values[: found.paths.starts[count]], found.paths.starts[: count + 1])
+    return Translations(paths, found.scores[:count], found.shares[:count])
 
 
 @inline
@@ -51,8 +81,10 @@ def _text_after(options: Options, option: int, text: int) -> int:
 
 
 @kernel
-def best_paths(graph: Graph, options: Options, goal: int, wanted: int, paths: Paths) -> int:
-    """Find the best paths that differ in their words, lazily (Huang and Chiang 2005), and count them."""
+def best_paths(graph: Graph, options: Options, goal: int, wanted: int) -> Translations:
+    """The best paths that differ in their words, best first, found lazily (Huang and Chiang 2005)."""
+    best_ones = _new_translations(wanted)
+    paths, scores, shares = best_ones
     most = min(wanted * LONGEST * 8, 1 << 22) if wanted > 1 else LONGEST + 3
     ways = np.empty(most, _WAY)
     seen = np.zeros(2 * most, INDEX)
@@ -107,20 +139,25 @@ def best_paths(graph: Graph, options: Options, goal: int, wanted: int, paths: Pa
 
         if depth > 0 or last_way[goal] == _NONE:
             break
-        end, way = paths.arcs.starts[found], ways[last_way[goal]]["before"]
+        end, way = paths.starts[found], ways[last_way[goal]]["before"]
         while way != 0:
-            paths.arcs.values[end], end, way = ways[way]["arc"], end + 1, ways[way]["before"]
-        paths.scores[found], paths.arcs.starts[found + 1] = ways[last_way[goal]]["score"], end
+            paths.values[end], end, way = ways[way]["arc"], end + 1, ways[way]["before"]
+        scores[found], paths.starts[found + 1] = ways[last_way[goal]]["score"], end
         found += 1
-    return found
+    total = 0.0
+    for n in range(found):
+        total += np.exp(scores[n] - scores[0])
+    for n in range(found):
+        shares[n] = np.exp(scores[n] - scores[0]) / total
+    return _first(best_ones, found)
 
 
 @kernel
-def sample_paths(
-    graph: Graph, options: Options, goal: int, sharpness: float, paths: Paths, shares: Array
-) -> int:
+def sample_paths(graph: Graph, options: Options, goal: int, draws: int, sharpness: float) -> Translations:
     """The best path, then paths drawn with odds exp(sharpness × score). Equal texts are merged, and
-    `shares` gets how often each was drawn. Returns their number."""
+    their shares say how often each was drawn."""
+    sample = _new_translations(draws)
+    paths, scores, shares = sample
     inside = np.zeros(goal + 1)
     chances = np.empty(graph.nodes[goal]["arcs"] + 1)
     for node in range(1, goal + 1):
@@ -133,11 +170,10 @@ def sample_paths(
             inside[node] += chances[at]
             at = arc["next"]
 
-    texts = np.empty(len(shares), np.int64)
+    texts = np.empty(draws, np.int64)
     found, luck = 0, 0
-    shares[:] = 0
-    for draw in range(len(shares)):
-        node, first, end, score = goal, paths.arcs.starts[found], paths.arcs.starts[found], 0.0
+    for draw in range(draws):
+        node, first, end, score = goal, paths.starts[found], paths.starts[found], 0.0
         while node != 0:
             luck = extend(luck, draw)
             rest = (luck >> 20 & 0xFFFFFF) / 0x1000000 * inside[node]
@@ -148,37 +184,68 @@ def sample_paths(
                     chosen = at
                 rest, at = rest - chances[at], arc["next"]
             if node != goal:
-                paths.arcs.values[end], end = chosen, end + 1
+                paths.values[end], end = chosen, end + 1
             node, score = graph.arcs[chosen]["node"], score + graph.arcs[chosen]["gain"]
         text = 1
         for at in range(end - 1, first - 1, -1):
-            text = _text_after(options, graph.arcs[paths.arcs.values[at]]["option"], text)
+            text = _text_after(options, graph.arcs[paths.values[at]]["option"], text)
         same = 0
         while same < found and texts[same] != text:
             same += 1
-        shares[same] += 1 / len(shares)
+        shares[same] += 1 / draws
         if same == found:
-            texts[found], paths.scores[found], paths.arcs.starts[found + 1] = text, score, end
+            texts[found], scores[found], paths.starts[found + 1] = text, score, end
             found += 1
-    return found
+    return _first(sample, found)
 
 
-@hot
-def spell(graph: Graph, options: Options, paths: Ragged, texts: Ragged) -> None:
-    """Write each path's words, as literals. With no room for values, only measure."""
-    end = 0
+@kernel
+def spell(graph: Graph, options: Options, paths: Ragged) -> Ragged:
+    """Each path's words, as literals."""
+    size = end = 0
+    for at in paths.values:
+        size += options.records[graph.arcs[at]["option"]]["length"]
+    texts = Ragged(np.empty(size, np.int32), np.zeros(len(paths.starts), np.int64))
     for n in range(len(paths.starts) - 1):
         for step in range(paths.starts[n + 1] - 1, paths.starts[n] - 1, -1):
             option = options.records[graph.arcs[paths.values[step]]["option"]]
-            if len(texts.values):
-                for j in range(option["length"]):
-                    texts.values[end + j] = options.words[option["first"] + j]["literal"]
+            for j in range(option["length"]):
+                texts.values[end + j] = options.words[option["first"] + j]["literal"]
             end += option["length"]
         texts.starts[n + 1] = end
+    return texts
 
 
 @hot
+def pick(graph: Graph, options: Options, found: Translations, row: int, picks: Picks, n: int) -> None:
+    """Copy out one of the translations as number `n`, after those before it."""
+    used, words = picks.ends[n, 0], picks.ends[n, 1]
+    for step in range(found.paths.starts[row + 1] - 1, found.paths.starts[row] - 1, -1):
+        number = graph.arcs[found.paths.values[step]]["option"]
+        option = options.records[number]
+        picks.records[used] = option
+        for feature in range(f.COUNT):
+            picks.values[used, feature] = options.values[number, feature]
+        for j in range(option["length"]):
+            picks.words[words + j] = options.words[option["first"] + j]
+        used, words = used + 1, words + option["length"]
+    picks.ends[n + 1, 0], picks.ends[n + 1, 1], picks.scores[n] = used, words, found.scores[row]
+
+
+@kernel
 def path_features(
+    fluency: Fluency, graph: Graph, options: Options, order: Order, goal: int, closes: bool, paths: Ragged
+) -> Array:
+    """[path, feature]"""
+    totals = np.zeros((len(paths.starts) - 1, f.COUNT), np.float32)
+    rows = np.zeros(graph.nodes[goal]["arcs"] + 1, np.int32)  # where an arc's features are in `memo`
+    memo = np.empty((min(len(rows), len(paths.values)) + 1, f.COUNT), np.float32)
+    _sum_features(fluency, graph, options, order, closes, paths, rows, memo, totals)
+    return totals
+
+
+@hot
+def _sum_features(
     fluency: Fluency,
     graph: Graph,
     options: Options,
@@ -189,7 +256,6 @@ def path_features(
     memo: Array,
     totals: Array,
 ) -> None:
-    """Sum each path's features into `totals`. `rows`, zero at first, finds an arc's in `memo`."""
     used = 1
     for n in range(len(paths.starts) - 1):
         for at in paths.values[paths.starts[n] : paths.starts[n + 1]]:

@@ -4,7 +4,7 @@ import numpy as np
 
 from dragoman.kernels.jit import hot
 from dragoman.kernels.ragged import Array
-from dragoman.tuning.bleu import log_bleu
+from dragoman.search.bleu import log_bleu
 from dragoman.tuning.lists import Lists
 
 
@@ -29,7 +29,8 @@ def line_search(lists: Lists, weights: Array, direction: Array) -> tuple[float, 
             lists.statistics[changes[:, 1]] - lists.statistics[changes[:, 0]],
         ]
     )
-    scores = log_bleu(totals.cumsum(axis=0))
+    scores = np.empty(len(totals))
+    _score_rows(totals.cumsum(axis=0), scores)
     if used == 0:
         return 0.0, float(scores[0])
     edges = np.concatenate([[min(places[0], 0) - 0.2], places, [max(places[-1], 0) + 0.2]])
@@ -63,6 +64,12 @@ def mert(lists: Lists, weights: Array, tunable: Array, rounds: int = 6) -> Array
     if len(free):
         found[free] *= np.linalg.norm((weights * spread)[free]) / np.linalg.norm((found * spread)[free]) or 1
     return found.astype(np.float32)
+
+
+@hot
+def _score_rows(totals: Array, scores: Array) -> None:
+    for n in range(len(scores)):
+        scores[n] = log_bleu(totals[n])
 
 
 @hot

@@ -9,7 +9,7 @@ import numpy as np
 
 from dragoman.kernels.jit import hot
 from dragoman.kernels.ragged import Array
-from dragoman.tuning.bleu import ORDERS, PROPOSED, REFERENCE, STATISTICS
+from dragoman.search.bleu import ORDERS, PROPOSED, REFERENCE, STATISTICS
 from dragoman.tuning.lists import Lists
 
 _SOFTNESS = 0.01  # rounds the brevity penalty's corner

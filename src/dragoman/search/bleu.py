@@ -1,45 +1,82 @@
-"""BLEU's sufficient statistics, on rows of word ids. They guide tuning; reported scores are sacreBLEU's."""
+"""BLEU's sufficient statistics, on rows of word ids. They guide tuning and the consensus.
+
+Reported scores are sacreBLEU's.
+"""
 
 import numpy as np
 
-from dragoman.kernels.jit import hot, inline
+from dragoman.kernels.jit import hot, inline, kernel
 from dragoman.kernels.ragged import Array, Ragged
-from dragoman.kernels.tables import extend, new_table, slot
+from dragoman.kernels.tables import extend, slot
 
 ORDERS = 4
 # Columns: matched n-grams by order, all n-grams by order, the nearest reference length.
 MATCHED, PROPOSED, REFERENCE = 0, ORDERS, 2 * ORDERS
 STATISTICS = 2 * ORDERS + 1
 
+_OWN_ODDS = 0.1
 _NGRAM = np.dtype([("key", np.int64), ("allowed", np.float32), ("used", np.int32), ("row", np.int32)])
 
 
+@kernel
 def statistics(texts: Ragged, references: Ragged) -> Array:
     """[text, statistic], against one or more references."""
-    table = new_table(ORDERS * len(references.values), _NGRAM)
-    rows = np.zeros((texts.rows, STATISTICS), np.float32)
-    _allow(references, np.zeros(0, np.float32), table)
-    _match(texts, table, rows)
-    lengths = np.sort(references.lengths)
-    rows[:, REFERENCE] = lengths[np.abs(texts.lengths[:, None] - lengths).argmin(axis=1)]
+    rows = _matched(texts, references, np.zeros(0, np.float32), 2 * ORDERS * len(references.values))
+    for n in range(len(rows)):
+        length, least = texts.starts[n + 1] - texts.starts[n], np.inf
+        for r in range(len(references.starts) - 1):
+            other = references.starts[r + 1] - references.starts[r]
+            distance = abs(other - length + 0.25)  # of two that are equally near, the shorter
+            if distance < least:
+                rows[n, REFERENCE], least = other, distance
     return rows
 
 
+@kernel
 def expected_statistics(texts: Ragged, shares: Array) -> Array:
     """Each text's statistics against the mean of them all (DeNero et al. 2009)."""
-    table = new_table(ORDERS * len(texts.values) // 2 + 64 * ORDERS, _NGRAM)
-    rows = np.zeros((texts.rows, STATISTICS), np.float32)
-    _allow(texts, shares, table)
-    _match(texts, table, rows)
-    rows[:, REFERENCE] = texts.lengths @ shares
+    rows = _matched(texts, texts, shares, ORDERS * (len(texts.values) + 128))
+    length = 0.0
+    for n in range(len(rows)):
+        length += shares[n] * (texts.starts[n + 1] - texts.starts[n])
+    for n in range(len(rows)):
+        rows[n, REFERENCE] = length
     return rows
 
 
-def log_bleu(totals: Array) -> Array:
-    """For summed statistics, along the last axis. A little smoothing keeps it finite."""
-    precision = np.log(totals[..., :ORDERS] + 0.1) - np.log(totals[..., ORDERS:REFERENCE] + 0.1)
-    brevity = np.minimum(1 - totals[..., REFERENCE] / (totals[..., PROPOSED] + 1e-9), 0)
-    return precision.mean(axis=-1) + brevity  # type: ignore[no-any-return]
+@hot
+def log_bleu(totals: Array) -> float:
+    """For summed statistics. A little smoothing keeps it finite."""
+    precision = 1.0
+    for order in range(ORDERS):
+        precision *= (totals[MATCHED + order] + 0.1) / (totals[PROPOSED + order] + 0.1)
+    return np.log(precision) / ORDERS + min(1 - totals[REFERENCE] / (totals[PROPOSED] + 1e-9), 0.0)  # type: ignore[no-any-return]
+
+
+@kernel
+def consensus(texts: Ragged, shares: Array) -> int:
+    """The text with the highest BLEU against them all: the minimum Bayes risk choice."""
+    rows, mean = expected_statistics(texts, shares), np.zeros(STATISTICS, np.float32)
+    for n in range(len(rows)):
+        for k in range(STATISTICS):
+            mean[k] += shares[n] * rows[n, k]
+    best, best_merit = 0, -np.inf
+    for n in range(len(rows)):
+        for k in range(STATISTICS):
+            rows[n, k] += mean[k]
+        # In a short sentence BLEU has few n-grams to go by, and a text's own odds must decide.
+        merit = log_bleu(rows[n]) + _OWN_ODDS * np.log(shares[n] + 1e-9)
+        if merit > best_merit:
+            best, best_merit = n, merit
+    return best
+
+
+@kernel
+def _matched(texts: Ragged, references: Ragged, shares: Array, slots: int) -> Array:
+    table, rows = np.zeros(slots + 8, _NGRAM), np.zeros((len(texts.starts) - 1, STATISTICS), np.float32)
+    _allow(references, shares, table)
+    _match(texts, table, rows)
+    return rows
 
 
 @inline
@@ -51,7 +88,7 @@ def _use(ngram: Array, row: int) -> int:
     return ngram["used"]  # type: ignore[return-value]
 
 
-@hot
+@inline
 def _allow(references: Ragged, shares: Array, table: Array) -> None:
     """Note each n-gram's highest count in a reference or, given `shares`, its mean count."""
     free = len(table) - 1
@@ -71,7 +108,7 @@ def _allow(references: Ragged, shares: Array, table: Array) -> None:
                     )
 
 
-@hot
+@inline
 def _match(texts: Ragged, table: Array, rows: Array) -> None:
     for n in range(len(rows)):
         words = texts.values[texts.starts[n] : texts.starts[n + 1]]
