@@ -300,9 +300,26 @@ def test_completions_and_choices_obey_the_memory_and_the_glossary(project):
     assert "محکمه" not in choices
 
 
-def test_threads_give_the_same_drafts_in_the_same_order(project):
-    texts = [*PROBES, "", *(source for source, _ in DOCUMENT)]
-    assert list(project.translate_all(texts, jobs=3)) == [project.translate(text) for text in texts]
+@pytest.mark.parametrize(("jobs", "fast"), [(1, False), (3, False), (2, True)])
+def test_many_texts_get_the_drafts_that_each_would_alone(project, jobs, fast):
+    teach(project, DOCUMENT[:5])
+    project.glossary.add([Entry("water", ("آب پاک",))])
+    sources = [source for source, _ in DOCUMENT]
+    odd = ["", " ", "\u200b", "Give -5 mg to Zorba.", " ".join(sources), f"{sources[0]} {PROBES[0]}"]
+    texts = [*PROBES, *odd, *sources, *[""] * 600, *(f"{source[:-1]} 7 times" for source in sources * 3)]
+    alone = [project.translate(text, fast=fast) for text in texts]
+    assert list(project.translate_all(texts, jobs=jobs, fast=fast)) == alone
+    markups = [f"<b0>{text}</b0> now" for text in sources]
+    alone = [project.translate_tagged(markup, fast=fast) for markup in markups]
+    assert list(project.translate_all_tagged(markups, jobs=jobs, fast=fast)) == alone
+
+
+@pytest.mark.parametrize("jobs", [1, 2])
+def test_drafts_made_ahead_give_way_to_an_edit(project, jobs):
+    found = project.translate_all([f"Cholera is in the village {n}." for n in range(200)], jobs=jobs)
+    assert next(found).text.startswith("Cholera")
+    project.learn("Cholera is dangerous.", "کولرا خطرناک است.")
+    assert [draft.text.split()[0] for draft in found] == ["کولرا"] * 199
 
 
 def test_an_edit_does_not_wait_while_another_is_checked(project, monkeypatch):

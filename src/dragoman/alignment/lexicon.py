@@ -4,6 +4,7 @@ Both directions share one count for a pair of words. Words are known by *signs*,
 spelling, so that no count depends on how a vocabulary happened to number them.
 """
 
+import functools
 import zlib
 from typing import NamedTuple
 
@@ -41,7 +42,11 @@ def stem(key: str) -> str:
 
 
 def signs_of(text: str, key: str) -> tuple[int, int, int]:
-    literal = digits(text) if key == NUMBER else key.lower()
+    return _signs(key, digits(text) if key == NUMBER else key.lower())
+
+
+@functools.lru_cache(maxsize=1 << 16)
+def _signs(key: str, literal: str) -> tuple[int, int, int]:
     is_little = len(literal) <= _LITTLE_LETTERS and literal.isascii() and literal.isalpha()
     return _sign(key, WORD), _sign(stem(key), STEM), _sign(literal, LITERAL) | LITTLE * is_little
 

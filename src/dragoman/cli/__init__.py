@@ -14,6 +14,7 @@ def main() -> None:
     # Our matrices are small, and idle BLAS threads spin. Imports make many objects and no garbage.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     gc.set_threshold(50_000)
+    sys.setswitchinterval(0.0005)  # a thread between two kernels should not wait long for the interpreter
     atexit.register(gc.freeze)
 
     from dragoman.cli.app import app

@@ -21,6 +21,7 @@ from dragoman.kernels.ragged import Array, Ragged
 from dragoman.kernels.threads import ALONE, Crew
 from dragoman.progress import Progress, silent
 from dragoman.text.languages import Language
+from dragoman.tuning.risk import load_optimiser
 
 _PLENTY = 800_000  # source words, past which one precise alignment is enough
 _FOR_JUMPS = 5000  # pairs
@@ -80,6 +81,8 @@ def align_corpus(
     twice = units in ("both", "backoff")
     rows = usable(split_words(f, source)[0] if twice else f, e)
     f, e = f.take(rows), e.take(rows)
+    if recipe.tuning_rounds:
+        crew.start(load_optimiser)  # now, as the aligner's first count leaves the other threads idle
     links, jumps = _align(f, e, recipe, crew, progress)
     found = [(f, each) for each in links]
     if twice:

@@ -1,8 +1,6 @@
 """Estimating a base from a corpus: align the words, then count phrases, n-grams and orders."""
 
 import functools
-from collections.abc import Callable
-from typing import Any
 
 import numpy as np
 
@@ -45,7 +43,7 @@ def build(
     progress: Progress = silent,
 ) -> Base:
     """A base with untuned weights. Given a base of most of the same corpus, `like`, it takes over
-    the weights, and the word classes and order models that they were tuned with."""
+    the word classes and order models, so that the same weights suit both."""
     summed = corpus.summed()
     if like is None:
         source_words, target_words = (WordList.of(piece.key for piece in side.pieces) for side in summed[:2])
@@ -53,52 +51,41 @@ def build(
         source_words, target_words = like.parts.source_words, like.parts.target_words
     source_ids, target_ids = source_words.ids(), target_words.ids()
     text = bitext(*corpus[:3], source_ids.__getitem__, target_ids.__getitem__)
+    target_text = Ragged(text.target.values["word"].copy(), text.target.starts)
+    source_words, target_words = _counted(source_words, text.source), _counted(target_words, target_text)
+    words = len(text.source.values)
+
+    def learn_source() -> tuple[Array, Array]:
+        if like:
+            return like.parts.source_classes, like.parts.order
+        classes = _classes(text.source, source_words, recipe.classes)
+        return classes, train_order(text, classes)
+
+    def learn_target() -> tuple[Array, list[LanguageModel]]:
+        classes = like.parts.target_classes if like else _classes(target_text, target_words, recipe.classes)
+        streams = to_streams(text, source_words.signs, Words(target_words.signs, classes))
+        return classes, _language_models(streams, len(target_words.keys), recipe, words, crew)
+
+    def learn_spelling() -> Transliterator:
+        if like:
+            return like.parts.transliterator
+        if recipe.transliterate and source.script != target.script:
+            return train_transliterator(text, source_words, target_words)
+        return Transliterator.train([])
+
+    # The longest steps come first, so that no thread is left to finish one alone.
+    source_task, spelling_task = crew.start(learn_source), crew.start(learn_spelling)
+    style_task = crew.start(Style.learn, corpus.target, text.target, target_words.keys)
+    target_task = functools.cache(crew.start(learn_target))
     phrase_text = (
         bitext(*summed[:3], source_ids.__getitem__, target_ids.__getitem__) if corpus.others else text
     )
-    target_text = Ragged(text.target.values["word"].copy(), text.target.starts)
-    source_words, target_words = _counted(source_words, text.source), _counted(target_words, target_text)
-
-    progress("Learning word classes", 0, 1)
     lexicon, _ = count_pairs(
         new_table(0, COUNT), 0, *summed.source.side, *summed.target.side, summed.links, 1
     )
-    if like is None:
-        sides = (text.source, source_words), (target_text, target_words)
-        source_classes, target_classes = crew.map(lambda side: _classes(*side, recipe.classes), sides)
-    else:
-        source_classes, target_classes = like.parts.source_classes, like.parts.target_classes
-    progress("Learning word classes", 1, 1)
-
-    streams = to_streams(
-        text, Words(source_words.signs, source_classes), Words(target_words.signs, target_classes)
-    )
-    sizes = len(target_words.keys), recipe.classes + len(RESERVED) + 1, len(RESERVED)
-    is_large = len(text.source.values) > _LARGE
-    spells = recipe.transliterate and source.script != target.script
-    tasks: list[Callable[[], Any]] = [
-        *(
-            functools.partial(
-                LanguageModel.train, stream if order else Ragged.of([]), order or 1, size, is_large
-            )
-            for stream, order, size in zip(streams, lm_orders(recipe), sizes, strict=True)
-        ),
-        lambda: train_order(text, source_classes) if like is None else like.parts.order,
-        lambda: (
-            like.parts.transliterator
-            if like
-            else train_transliterator(text, source_words, target_words)
-            if spells
-            else Transliterator.train([])
-        ),
-        lambda: Style.learn(corpus.target, text.target, target_words.keys),
-    ]
-    done = []
-    for result in (crew if len(text.source.values) < _HUGE else ALONE).map(lambda task: task(), tasks):
-        done.append(result)
-        progress("Learning word order", len(done), len(tasks))
-    word_lm, class_lm, pair_lm, order, transliterator, style = done
-
+    if words > _LARGE:
+        progress("Learning word order", 0, 1)
+        target_task()  # so that its counts are gone before the table's come
     table = PhraseTable.train(
         phrase_text,
         recipe.phrase_length,
@@ -107,8 +94,12 @@ def build(
         target_words.signs,
         crew,
         progress,
-        is_large,
+        words > _LARGE,
     )
+    progress("Learning word order", 0, 1)
+    (source_classes, order), (target_classes, (word_lm, class_lm, pair_lm)) = source_task(), target_task()
+    transliterator, style = spelling_task(), style_task()
+    progress("Learning word order", 1, 1)
     class_pairs = new_table(0, COUNT)
     if recipe.class_phrases:
         class_pairs = train_class_pairs(phrase_text, recipe.phrase_length, source_classes, target_classes)
@@ -129,10 +120,24 @@ def build(
         transliterator,
         style,
         np.sort(fingerprints(corpus.source)),
-        _first_weights(recipe, len(text.source.values)) if like is None else like.parts.weights,
-        extras if like is None else extras._replace(corrections=like.parts.extras.corrections),
+        _first_weights(recipe, words),
+        extras,
     )
     return Base(source, target, recipe, parts)
+
+
+def _language_models(
+    streams: list[Ragged], vocabulary: int, recipe: Recipe, words: int, crew: Crew
+) -> list[LanguageModel]:
+    sizes = vocabulary, recipe.classes + len(RESERVED) + 1, len(RESERVED)
+
+    def train(n: int) -> LanguageModel:
+        order = lm_orders(recipe)[n]
+        return LanguageModel.train(
+            streams[n] if order else Ragged.of([]), order or 1, sizes[n], words > _LARGE
+        )
+
+    return list((crew if words < _HUGE else ALONE).map(train, range(len(streams))))
 
 
 def _first_weights(recipe: Recipe, words: int) -> Array:
@@ -147,10 +152,10 @@ def lm_orders(recipe: Recipe) -> tuple[int, int, int]:
     return recipe.lm_order, recipe.class_lm_order, recipe.bilingual_lm_order
 
 
-def to_streams(text: Bitext, source: Words, target: Words) -> list[Ragged]:
+def to_streams(text: Bitext, source_signs: Array, target: Words) -> list[Ragged]:
     """The target sentences as each language model sees them."""
     streams = np.empty((features.STREAMS, len(text.target.values)), np.int32)
-    fill_streams(text, source, target, streams)
+    fill_streams(text, source_signs, target, streams)
     return [Ragged(stream, text.target.starts) for stream in streams]
 
 

@@ -185,7 +185,7 @@ class Live:
         self._lexicon_keys += count_meetings(
             lexicon, self.source.signs[source], self.target.signs[target], float(amount)
         )
-        for number, stream in enumerate(to_streams(text, *self._words())):
+        for number, stream in enumerate(to_streams(text, self.source.signs, self._words()[1])):
             if self._lms[number].order:
                 self._lms[number] = self._lms[number].counting(stream, amount)
         self._publish()

@@ -1,6 +1,7 @@
 """Training a base and tuning its weights."""
 
 import dataclasses
+import functools
 from collections.abc import Sequence
 
 import numpy as np
@@ -55,14 +56,23 @@ def train(
             tuning = [(pairs[number][0], [pairs[number][1]]) for number in numbers[held].tolist()]
             others = np.setdiff1d(np.arange(len(numbers)), held)
             rest = corpus.take(others[:: 1 + len(corpus.source.sentences.values) // _TUNED_WORDS])
-    base = tune(
-        build(rest or corpus, source, target, recipe, None, crew, progress), tuning or (), crew, progress
-    )
     if rest is None:
-        return base
-    # Drop the large parts before their successors are built.
-    base = dataclasses.replace(base, parts=base.parts._replace(table=None, lms=None, lexicon=None))  # type: ignore[arg-type]
-    return build(corpus, source, target, recipe, base, crew, progress)
+        return tune(build(corpus, source, target, recipe, None, crew, progress), tuning or (), crew, progress)
+    base = build(rest, source, target, recipe, None, crew, progress)
+    # The whole corpus's model needs no weights. If memory allows, it is built during the tuning.
+    is_small = len(corpus.source.sentences.values) < _TUNED_WORDS
+    arguments = corpus, source, target, recipe, _slim(base), crew
+    whole = crew.start(build, *arguments) if is_small else functools.partial(build, *arguments, progress)
+    base = _slim(tune(base, tuning or (), crew, progress))
+    progress("Counting phrases", 0, 1)
+    parts = whole().parts
+    extras = parts.extras._replace(corrections=base.parts.extras.corrections)
+    return dataclasses.replace(base, parts=parts._replace(weights=base.parts.weights, extras=extras))
+
+
+def _slim(base: Base) -> Base:
+    """The base without its large parts."""
+    return dataclasses.replace(base, parts=base.parts._replace(table=None, lms=None, lexicon=None))  # type: ignore[arg-type]
 
 
 def _hold_out(source: Text) -> Array:

@@ -27,6 +27,7 @@ F = TypeVar("F", bound=Callable[..., Any])
 f32 = cast(Callable[[Any], float], np.float32)
 i64 = cast(Callable[[Any], int], np.int64)
 
+_REORDERING = {"reassoc", "contract", "nsz"}
 _ROOT = Path(__file__).parents[2]
 _IMPORT = re.compile(rb"^from (dragoman[\w.]*) import (\w+)", re.MULTILINE)
 _log = logging.getLogger("dragoman")
@@ -133,19 +134,17 @@ def kernel(function: F) -> F:
 
 
 def hot(function: F) -> F:
-    """Compile a function that allocates nothing. Sums may be reordered, so that they vectorise."""
-    return _compile(function, cached=True, nogil=True, _nrt=False, fastmath={"reassoc", "contract", "nsz"})
+    """Compile a function that allocates nothing. Sums may be reordered, so that they vectorise.
+
+    Callers get it inlined. A shared copy would be that of whichever was loaded first, with its rounding.
+    """
+    return _compile(function, cached=True, nogil=True, _nrt=False, forceinline=True, fastmath=_REORDERING)
 
 
 def inline(function: F) -> F:
     """Compile a helper into its callers. Python cannot call it."""
     return _compile(
-        function,
-        cached=False,
-        _nrt=False,
-        forceinline=True,
-        no_cpython_wrapper=True,
-        fastmath={"reassoc", "contract", "nsz"},
+        function, cached=False, _nrt=False, forceinline=True, no_cpython_wrapper=True, fastmath=_REORDERING
     )
 
 

@@ -20,7 +20,7 @@ class Crew:
 
     def __init__(self, jobs: int = 1) -> None:
         self._jobs = jobs
-        self._helpers = ThreadPoolExecutor(jobs - 1) if jobs > 1 else None
+        self._helpers = ThreadPoolExecutor(jobs - 1, "crew") if jobs > 1 else None
         self._unstarted: dict[Future[Any], Callable[[], Any]] = {}  # oldest first
         self._changed = threading.Condition()
         self._is_over = False
@@ -36,23 +36,24 @@ class Crew:
             self._helpers.shutdown(cancel_futures=True)
 
     def start(self, work: Callable[..., R], *arguments: Any) -> Callable[[], R]:
-        """Returns a function that waits for the result. A crew of one does the work at once."""
-        task: Future[R] = Future()
+        """Returns a function that waits for the result, to call once. A crew of one does the work then."""
         if not self._helpers:
-            task.set_result(work(*arguments))
-            return task.result
+            return partial(work, *arguments)
+        task: Future[R] = Future()
         with self._changed:
+            if self._is_over:
+                raise CancelledError
             self._unstarted[task] = partial(work, *arguments)
+            self._helpers.submit(self._run)
             self._changed.notify_all()
-        self._helpers.submit(self._run)
         return partial(self._wait, task)
 
-    def map(self, work: Callable[[T], R], items: Iterable[T]) -> Iterator[R]:
-        """As the built-in. Few results wait at a time, which bounds their memory."""
+    def map(self, work: Callable[[T], R], items: Iterable[T], at_once: int | None = None) -> Iterator[R]:
+        """As the built-in. Few items are in hand at a time, `at_once` if given, which bounds memory."""
         waiting: deque[Callable[[], R]] = deque()
         for item in items:
             waiting.append(self.start(work, item))
-            if len(waiting) > 4 * (self._jobs - 1):
+            if len(waiting) >= (at_once or 4 * self._jobs - 3):
                 yield waiting.popleft()()
         while waiting:
             yield waiting.popleft()()

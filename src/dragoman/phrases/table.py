@@ -55,6 +55,7 @@ _TALLY = np.dtype(
 )
 # Source phrases are counted in shards, which bounds memory and gives threads equal work.
 _SHARD_WORDS = 400_000
+_AT_ONCE = 4  # shards, however many cores there are
 _SHORT = 2  # words
 
 
@@ -87,7 +88,7 @@ class PhraseTable(NamedTuple):
             return heads, entries[:used].copy()
 
         parts, used = [], 0
-        for heads, entries in crew.map(compile_shard, range(shards)):
+        for heads, entries in crew.map(compile_shard, range(shards), _AT_ONCE):
             heads["first"] += used
             used += len(entries)
             parts.append((heads, entries))

@@ -23,11 +23,8 @@ _TIME_DIGITS = 14  # of a stamp: microseconds in hexadecimal
 
 def content_id(*parts: str | bytes) -> str:
     """A name for some content, the same in every copy of a project."""
-    digest = hashlib.blake2b(digest_size=8)
-    for part in parts:
-        digest.update(part.encode(errors="replace") if isinstance(part, str) else part)
-        digest.update(b"\0")
-    return digest.hexdigest()
+    data = [part.encode("utf-8", "replace") if isinstance(part, str) else part for part in parts]
+    return hashlib.blake2b(b"\0".join([*data, b""]), digest_size=8).hexdigest()
 
 
 def content_number(*parts: str) -> int:

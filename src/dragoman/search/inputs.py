@@ -127,21 +127,21 @@ def class_of(words: Words, word: int) -> int:
 
 
 @inline
-def paired(source: Words, source_word: int, target: Words, target_word: int) -> int:
+def paired(source_signs: Array, source_word: int, target: Words, target_word: int) -> int:
     """The bilingual LM's id for a target word and the source word (or −1) that it translates."""
-    sign = source.signs[source_word, WORD] if source_word >= 0 else 0
+    sign = source_signs[source_word, WORD] if source_word >= 0 else 0
     return (extend(sign, target.signs[target_word, WORD]) >> 8 & 0x3FFFFFFF) + 4
 
 
 @hot
-def fill_streams(text: Bitext, source: Words, target: Words, streams: Array) -> None:
+def fill_streams(text: Bitext, source_signs: Array, target: Words, streams: Array) -> None:
     """Write each target token's id in each stream."""
     for n in range(len(text.target.starts) - 1):
         for at in range(text.target.starts[n], text.target.starts[n + 1]):
             word, anchor = text.target.values[at]["word"], text.target.values[at]["anchor"]
             streams[0, at], streams[1, at] = word, class_of(target, word)
             streams[2, at] = paired(
-                source,
+                source_signs,
                 text.source.values[text.source.starts[n] + anchor] if anchor >= 0 else -1,
                 target,
                 word,

@@ -90,7 +90,7 @@ def fill_streams_of(models: Phrases, source: Array, words: Array) -> None:
         word = words[j]
         word["class"] = class_of(models.target, word["word"])
         anchor = source[word["anchor"]]["word"] if word["anchor"] >= 0 else -1
-        word["pair"] = paired(models.source, anchor, models.target, word["word"])
+        word["pair"] = paired(models.source.signs, anchor, models.target, word["word"])
 
 
 @inline

@@ -1,6 +1,5 @@
 """The projects that a server keeps loaded, by name."""
 
-import importlib
 import logging
 import threading
 import unicodedata
@@ -13,6 +12,7 @@ from dragoman.errors import ConflictError, DragomanError, InputError, NotFoundEr
 from dragoman.progress import Progress, silent
 from dragoman.project.project import Project
 from dragoman.text.languages import Language, find_language
+from dragoman.tuning.risk import load_optimiser
 
 # The first parts of the server's own paths.
 _RESERVED = {"api", "detect", "docs", "languages", "mtrestservice", "static", "suggest", "translate"}
@@ -48,7 +48,7 @@ class Registry:
             project.translate("Warm up.")
             project.engine.complete("Warm up.", "Warm u")
             project.engine.study("Warm up.", "Warm up.")  # learns nothing, but loads what learning needs
-            importlib.import_module("scipy.optimize")  # else the first retune would hold up every edit
+            load_optimiser()  # else the first retune would hold up every edit
             return self.add(project)
         except BaseException:
             project.close()

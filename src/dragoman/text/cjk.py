@@ -36,7 +36,7 @@ def segment(pieces: list[str], code: str, units: Units) -> list[str]:
                 )
                 words += [blanks + first, *rest]
                 blanks = ""
-            elif _PRINTED.search(part):
+            elif part and _PRINTED.search(part):
                 words.append(blanks + part)
                 blanks = ""
             else:
@@ -47,10 +47,13 @@ def segment(pieces: list[str], code: str, units: Units) -> list[str]:
 
 
 def _is_spaced(text: str) -> bool:
-    if not _SPACED.search(text):
-        return False
-    runs = _RUN.findall(text)
-    return sum(map(len, runs)) <= _LONGEST_SPACED_WORD * len(runs)
+    return bool(_SPACED.search(text)) and sum(map(_excess, text.split(" "))) <= 0
+
+
+@functools.lru_cache(maxsize=1 << 16)
+def _excess(text: str) -> int:
+    """By how many letters its runs are longer than words."""
+    return sum(len(run) - _LONGEST_SPACED_WORD for run in _RUN.findall(text))
 
 
 @functools.cache

@@ -39,47 +39,50 @@ class Piece(NamedTuple):
     spaced: bool
 
 
+_Reader = Callable[[str], tuple[Piece, ...]]
+
+
 @functools.cache
-def _pattern(code: str) -> regex.Pattern[str]:
+def _cutter(code: str) -> Callable[[str], list[str]]:
+    """Cuts a text after each token, so that blanks lead the cuts. Trailing blanks are dropped."""
     apostrophes = {"en": [_CLITIC], "it": [_ELISION], "fr": [_ELISION], "ca": [_ELISION]}.get(code, [])
     kinds = "|".join([_ADDRESS, _CODE, *apostrophes, _LETTERS, NUMBER_PATTERN, _SYMBOL])
-    return regex.compile(f"{_BLANK}*+(?:{kinds})")
+    cut = regex.compile(f"{_BLANK}*+(*SKIP)(?:{kinds})").findall  # SKIP passes trailing blanks only once
+    return functools.lru_cache(maxsize=1 << 16)(cut) if code in cjk.LANGUAGES else cut  # read in two ways
 
 
 @functools.cache
-def _reader(language: Language, units: cjk.Units | None, spaced: bool) -> Callable[[str], tuple[Piece, ...]]:
-    """Reads a run of text that holds no space. `spaced` is whether one stands before it."""
-    match = _pattern(language.code).match
+def _readers(language: Language, units: cjk.Units | None) -> tuple[_Reader, _Reader]:
+    """For the runs of text between spaces: the first one, and the others."""
+    cut, read_piece = _cutter(language.code), _piece_reader(language)
+
+    def read(lead: str, run: str) -> tuple[Piece, ...]:
+        cuts = cut(lead + run)
+        return tuple(map(read_piece, cjk.segment(cuts, language.code, units) if units else cuts))
 
     # Most runs have been seen before, and a cache is far faster than the pattern.
-    @functools.lru_cache(maxsize=1 << 16)
-    def read(run: str) -> tuple[Piece, ...]:
-        cuts, at, run = [], 0, " " * spaced + run
-        while found := match(run, at):
-            cuts.append(found[0])
-            at = found.end()
-        return tuple(
-            [_piece(cut, language) for cut in (cjk.segment(cuts, language.code, units) if units else cuts)]
+    remember = functools.lru_cache(maxsize=1 << 16)
+    return remember(functools.partial(read, "")), remember(functools.partial(read, " "))
+
+
+@functools.cache
+def _piece_reader(language: Language) -> Callable[[str], Piece]:
+    @functools.lru_cache(maxsize=1 << 17)
+    def read(cut: str) -> Piece:
+        blanks = _LEADING_BLANKS.match(cut).end()  # type: ignore[union-attr]
+        text = cut[blanks:]
+        return Piece(
+            text, word_key(text, language), cut[0] == " " or bool(blanks and _SPACE.search(cut, 0, blanks))
         )
 
     return read
 
 
-@functools.lru_cache(maxsize=1 << 17)
-def _piece(cut: str, language: Language) -> Piece:
-    blanks = _LEADING_BLANKS.match(cut).end()  # type: ignore[union-attr]
-    text = cut[blanks:]
-    return Piece(text, word_key(text, language), bool(blanks and _SPACE.search(cut, 0, blanks)))
-
-
 def split(text: str, language: Language, *, characters: bool = False) -> list[Piece]:
     """A text's pieces. With `characters`, Chinese and Japanese are split into characters, not words."""
     units = cjk.units_of(text, characters) if language.code in cjk.LANGUAGES else None
-    first, *others = text.split(" ")
-    pieces = [
-        *_reader(language, units, False)(first),
-        *chain.from_iterable(map(_reader(language, units, True), others)),
-    ]
+    (read_first, read_other), (first, *others) = _readers(language, units), text.split(" ")
+    pieces = [*read_first(first), *chain.from_iterable(map(read_other, others))]
     if is_shouted(text):
         return [piece._replace(key=piece.key.lower()) for piece in pieces]
     return pieces

@@ -5,6 +5,8 @@ for leaving the old weights keeps a few sentences from doing harm. Larger weight
 seem to lower the risk, until no alternatives were drawn, so their overall size is held fixed.
 """
 
+import importlib
+
 import numpy as np
 
 from dragoman.kernels.jit import hot
@@ -14,6 +16,11 @@ from dragoman.tuning.lists import Lists
 
 _SOFTNESS = 0.01  # rounds the brevity penalty's corner
 _SMOOTHING = 2.0  # n-grams added to both sides of each precision
+
+
+def load_optimiser() -> None:
+    """Import ahead of time what takes a third of a second."""
+    importlib.import_module("scipy.optimize")
 
 
 def minimise_risk(
