@@ -84,7 +84,7 @@ def converse(command: Sequence[object], warm_up: str, lines: Sequence[str]) -> t
         answers = [reads.readline().decode() for _ in lines]
         if not answers[-1]:
             raise SystemExit(f"{' '.join(map(str, command))} stopped before its last answer.")
-        cost = Cost(running_cpu(process.pid) - cpu, time.perf_counter() - wall, _running_peak(process.pid))
+        cost = Cost(running_cpu(process.pid) - cpu, time.perf_counter() - wall, running_memory(process.pid))
     return [answer.strip() for answer in answers], cost
 
 
@@ -103,16 +103,17 @@ def timed(work: Callable[[], Result]) -> tuple[Result, Cost]:
 
 def own_peak() -> float:
     """This process's peak resident megabytes."""
-    return _running_peak(os.getpid())
+    return running_memory(os.getpid())
 
 
 def running_cpu(pid: int) -> float:
     return time.clock_gettime(~pid << 3 | 2)  # what Linux's clock_getcpuclockid() returns
 
 
-def _running_peak(pid: int) -> float:
+def running_memory(pid: int, figure: str = "VmHWM") -> float:
+    """A process's resident megabytes: by default their peak."""
     status = Path(f"/proc/{pid}/status").read_text()
-    return int(status.partition("VmHWM:")[2].split()[0]) / 1024
+    return int(status.partition(f"{figure}:")[2].split()[0]) / 1024
 
 
 def _children_cpu() -> float:

@@ -1,32 +1,49 @@
 """Two threads against one, in wall time, for training and for decoding. It needs two idle cores."""
 
-from collections.abc import Iterator, Sequence
+import shutil
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from pathlib import Path
 
 from benchmarks import corpora, options, ours, report
 from benchmarks.measure import Cost, apart, timed
 from dragoman import Project
 
+_TURNS = 3
+_LARGE_PAIRS = 50_000
+
 
 def main() -> None:
     given = options.parser(__doc__).parse_args()
+    texts = {name: corpora.load(given.data, name, given.limit) for name in ("en-prs", "ja-en")}
+    train, test = (corpora.read_pairs(given.data / "large" / part, "ja", "en") for part in ("train", "test"))
+    texts["large"] = corpora.Corpus("ja-en", train[: given.limit or _LARGE_PAIRS], [], test[: given.limit])
     with ours.scratch() as folder:
         header = ["Work", "One thread", "Two threads", "Times faster", "CPU, one", "CPU, two"]
-        rows = (
-            [work, one.wall, two.wall, one.wall / two.wall, one.cpu, two.cpu]
-            for name in ("en-prs", "ja-en")
-            for work, one, two in _costs(folder, corpora.load(given.data, name, given.limit))
-        )
+        rows = (row for name, corpus in texts.items() for row in _rows(name, folder / name, corpus))
         report.table("Wall seconds", header, rows)
 
 
-def _costs(folder: Path, corpus: corpora.Corpus) -> Iterator[tuple[str, Cost, Cost]]:
-    one, two = (ours.train(folder / f"{corpus.name}-{jobs}", corpus, jobs) for jobs in (1, 2))
-    yield f"Train and tune {corpus.name}", one, two
+def _rows(name: str, project: Path, corpus: corpora.Corpus) -> Iterator[list[object]]:
+    yield [f"Train and tune {name}", *_compared(partial(_train, project, corpus))]
     lines = corpora.sources(corpus.tune + corpus.test)
     for fast in (False, True):
-        one, two = (apart(_decode, folder / f"{corpus.name}-1", lines, fast, jobs) for jobs in (1, 2))
-        yield f"Decode {corpus.name}{' with --fast' * fast}", one, two
+        yield [
+            f"Decode {name}{' with --fast' * fast}",
+            *_compared(partial(apart, _decode, project, lines, fast)),
+        ]
+
+
+def _compared(work: Callable[[int], Cost]) -> list[float]:
+    """The two take turns, and each one's fastest counts."""
+    turns = [(work(1), work(2)) for _ in range(_TURNS)]
+    one, two = (min(costs, key=lambda cost: cost.wall) for costs in zip(*turns, strict=True))
+    return [one.wall, two.wall, one.wall / two.wall, one.cpu, two.cpu]
+
+
+def _train(project: Path, corpus: corpora.Corpus, jobs: int) -> Cost:
+    shutil.rmtree(project, ignore_errors=True)
+    return ours.train(project, corpus, jobs)
 
 
 def _decode(folder: Path, lines: Sequence[str], fast: bool, jobs: int) -> Cost:

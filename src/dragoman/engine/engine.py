@@ -25,7 +25,7 @@ from dragoman.engine.studying import link_pair, study
 from dragoman.engine.writing import write
 from dragoman.kernels.ragged import Array
 from dragoman.kernels.threads import Crew, SharedLock
-from dragoman.progress import Progress, silent, track
+from dragoman.progress import Progress, silent
 from dragoman.search import features
 from dragoman.search.inputs import IBM, LONGEST
 from dragoman.search.paths import Picks, Translations
@@ -283,23 +283,6 @@ class Engine:
     def taught(self) -> Sequence[str]:
         """The living edits, in order."""
         return list(self._live.edits)
-
-    def restudy(
-        self,
-        pairs: Sequence[tuple[str, str]],
-        *,
-        terms: Callable[[str], Sequence[Term]] | None = None,
-        progress: Progress = silent,
-    ) -> list[Lesson]:
-        """Fresh lessons for edits in this order, from the base and these pairs alone."""
-        pupil, found = self.frozen(), []
-        for number, (source, target) in enumerate(track(pairs, "Learning the edits", progress)):
-            tuning = self.recipe.adapt and number >= len(pairs) - WINDOW
-            found.append(
-                pupil.study(source, target, terms=terms(source) if terms and tuning else (), tuning=tuning)
-            )
-            pupil.teach(str(number), source, target, found[-1])
-        return found
 
     def align(self, source: str, target: str) -> list[tuple[Span, Span]]:
         """Which words of a pair translate which."""

@@ -150,17 +150,19 @@ class Retrainer:
         )
 
     def _teach(self, engine: Engine, edits: Sequence[tuple[str, str, str]]) -> dict[str, Lesson]:
-        pairs = [(source, target) for _, source, target in edits]
-        studied = engine.restudy(pairs, terms=self._glossary.terms, progress=self._progress)
         lessons = {}
-        for at, (edit, source, target) in enumerate(track(edits, "Replaying the edits", self._progress)):
-            engine.teach(edit, source, target, studied[at])
-            lessons[edit] = studied[at]
+
+        def teach(edit: str, source: str, target: str, tuning: bool = True) -> None:
+            terms = self._glossary.terms(source) if tuning else []
+            lessons[edit] = engine.study(source, target, terms=terms, tuning=tuning)
+            engine.teach(edit, source, target, lessons[edit])
+
+        for at, edit in enumerate(track(edits, "Learning the edits", self._progress)):
+            teach(*edit, tuning=at >= len(edits) - engine.WINDOW)
         # Edits made meanwhile. `adopt` studies the last few, and puts right any that were taken back.
         while len(late := self._edits_after(max(lessons, default=""))) > _FEW_EDITS:
-            for edit, source, target in late:
-                lessons[edit] = engine.study(source, target, terms=self._glossary.terms(source))
-                engine.teach(edit, source, target, lessons[edit])
+            for edit in late:
+                teach(*edit)
         return lessons
 
     def _edits_after(self, edit: str) -> list[tuple[str, str, str]]:
