@@ -179,6 +179,7 @@ def export(
     moses: Annotated[
         bool, typer.Option("--moses", help="Write a model for the Moses decoder. OUT is then a folder.")
     ] = False,
+    jobs: Jobs = None,
 ) -> None:
     """Write every pair, a translated document, or a Moses model.
 
@@ -205,7 +206,9 @@ def export(
             same = Path(state.name).suffix.lower() == output.suffix.lower()
             plain = all(map(is_plain_text, (state.name, output.name))) and output.suffix.lower() != ".tsv"
             if (same or plain) and not xliff2:
-                data = project.documents.export(state.id, drafts=not confirmed, progress=progress)
+                data = project.documents.export(
+                    state.id, drafts=not confirmed, jobs=threads(jobs), progress=progress
+                )
                 with replacing(output) as file:
                     file.write(data)
                 notice(

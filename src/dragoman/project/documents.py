@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Literal
 
 from dragoman.errors import ConflictError, InputError, LimitError, NotFoundError
 from dragoman.formats.lines import printable
-from dragoman.progress import Progress, silent, track
+from dragoman.progress import Progress, silent
 from dragoman.project.drafting import Drafter, TaggedDraft
 from dragoman.project.edits import COLUMNS, IS_CURRENT, Edit, Standing, edit_from
 from dragoman.project.learning import LONGEST_SEGMENT, Confirmation, Learner, Receipt
@@ -277,19 +277,26 @@ class Documents:
         self._store.insert("segments", rows)
         return [str(row[0]) for row in rows]
 
-    def export(self, document: str, *, drafts: bool = True, progress: Progress = silent) -> bytes:
+    def export(
+        self, document: str, *, drafts: bool = True, jobs: int = 1, progress: Progress = silent
+    ) -> bytes:
         """The file, translated. Without `drafts`, an unconfirmed segment keeps its source."""
         from dragoman.formats.documents import Translation
 
-        translations = []
-        for segment in track(self.segments(document), "Translating", progress):
-            text = segment.edit.target_markup if segment.edit else None
-            if drafts and text is None:
-                text = segment.typing or self._drafter.translate_tagged(segment.source, key=segment.id).markup
-            if text is not None:
-                translations.append(
-                    Translation(segment.paragraph, segment.start, segment.end, text, segment.finished)
-                )
+        segments = self.segments(document)
+        texts = {it.id: it.edit.target_markup for it in segments if it.edit}
+        if drafts:
+            texts = {it.id: it.typing for it in segments if it.typing} | texts
+            untouched = {it.id: it.source for it in segments if it.id not in texts}
+            drafted = self._drafter.translate_all_tagged(
+                [*untouched.values()], [*untouched], False, jobs, progress
+            )
+            texts |= {id: draft.markup for id, draft in zip(untouched, drafted, strict=True)}
+        translations = [
+            Translation(it.paragraph, it.start, it.end, texts[it.id], it.finished)
+            for it in segments
+            if it.id in texts
+        ]
         return self._open(self._id(document)).write(translations)
 
     def _open(self, document: str) -> "files.Document":
