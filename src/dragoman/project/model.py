@@ -59,7 +59,9 @@ class Model:
             self.log_lessons(studied)
             stale = len(self._taught) - engine.WINDOW - _SPARE_EVIDENCE
             self._store.write_many(
-                "UPDATE lessons SET evidence = x'' WHERE edit = ? AND length(evidence)",
+                # An UPDATE would leave each row alone on a nearly empty page.
+                "REPLACE INTO lessons SELECT edit, version, alignment, weights, x'' FROM lessons"
+                " WHERE edit = ? AND length(evidence)",
                 ((edit,) for edit in self._taught[max(0, stale - len(studied)) : max(0, stale)]),
             )
 

@@ -47,8 +47,7 @@ def _cutter(code: str) -> Callable[[str], list[str]]:
     """Cuts a text after each token, so that blanks lead the cuts. Trailing blanks are dropped."""
     apostrophes = {"en": [_CLITIC], "it": [_ELISION], "fr": [_ELISION], "ca": [_ELISION]}.get(code, [])
     kinds = "|".join([_ADDRESS, _CODE, *apostrophes, _LETTERS, NUMBER_PATTERN, _SYMBOL])
-    cut = regex.compile(f"{_BLANK}*+(*SKIP)(?:{kinds})").findall  # SKIP passes trailing blanks only once
-    return functools.lru_cache(maxsize=1 << 16)(cut) if code in cjk.LANGUAGES else cut  # read in two ways
+    return regex.compile(f"{_BLANK}*+(*SKIP)(?:{kinds})").findall  # SKIP passes trailing blanks only once
 
 
 @functools.cache
@@ -61,8 +60,9 @@ def _readers(language: Language, units: cjk.Units | None) -> tuple[_Reader, _Rea
         return tuple(map(read_piece, cjk.segment(cuts, language.code, units) if units else cuts))
 
     # Most runs have been seen before, and a cache is far faster than the pattern.
-    remember = functools.lru_cache(maxsize=1 << 16)
-    return remember(functools.partial(read, "")), remember(functools.partial(read, " "))
+    # A first run may be a whole sentence of Japanese, so few of those are kept.
+    first, other = functools.partial(read, ""), functools.partial(read, " ")
+    return functools.lru_cache(maxsize=1 << 12)(first), functools.lru_cache(maxsize=1 << 16)(other)
 
 
 @functools.cache
