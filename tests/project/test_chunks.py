@@ -4,6 +4,7 @@ import openpyxl
 import pytest
 from project.observing import DOCUMENT
 
+from dragoman import Project
 from dragoman.errors import ConflictError, InputError
 from dragoman.project.chunks import hand_out, learn_files
 
@@ -109,6 +110,39 @@ def test_a_column_of_drafts_sorted_alone_is_refused(project, sheet):
     with pytest.raises(InputError, match="draft of another row"):
         learn_files(project, [sheet])
     assert learned(project) == {}
+
+
+@pytest.mark.parametrize("columns", [2, 5])
+@pytest.mark.parametrize("moved", [sorted, lambda texts: [*texts[:-8], *texts[-7:], texts[-8]]])
+def test_a_corrected_column_sorted_or_shifted_alone_is_refused(project, sheet, columns, moved):
+    hand_out(project, "manual.txt", sheet)
+    header, *rows = read(sheet)
+    corrected = [f"{REFERENCES[row[SOURCE]]}!" for row in rows]  # so that none is a draft word for word
+
+    def hand_in(texts):
+        filled = ([row[0], text, *row[2:]] for row, text in zip(rows, texts, strict=True))
+        save(sheet, [row[:columns] for row in (header, *filled)])
+
+    hand_in(moved(corrected))
+    with pytest.raises(InputError, match=r"beside the wrong sources.*sorted or shifted alone"):
+        learn_files(project, [sheet])
+    assert learned(project) == {}
+    hand_in(corrected)
+    assert learn_files(project, [sheet]).outcomes["live"] == len(rows)
+
+
+def test_a_sorted_column_shows_in_its_lengths_where_the_drafts_say_nothing(tmp_path):
+    pairs = [(" ".join(["fever"] * n), " ".join(["تب دارد"] * n)) for n in (1, 20, 2, 30, 3, 25, 9, 10)]
+    sheet = tmp_path / "chunk.xlsx"
+    with Project.create(tmp_path / "New", "en", "prs") as project:
+        project.documents.add("manual.txt", "\n".join(source for source, _ in pairs).encode())
+        hand_out(project, "manual.txt", sheet)
+        header, *rows = read(sheet)
+        texts = [target for _, target in (pairs[at] for at in (1, 0, 3, 2, 5, 4, 6, 7))]
+        save(sheet, [header, *([row[0], text, *row[2:]] for row, text in zip(rows, texts, strict=True))])
+        with pytest.raises(InputError, match="beside the wrong sources"):
+            learn_files(project, [sheet])
+        assert learn_files(project, [sheet], force=True).outcomes["live"] == len(pairs)
 
 
 def test_another_translator_gets_a_conflict_and_a_reviewer_does_not(project, sheet, tmp_path):

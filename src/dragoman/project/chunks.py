@@ -1,5 +1,6 @@
 """The loop for a team with only Word and Excel: chunks of drafts go out as files, and come back corrected."""
 
+import statistics
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
@@ -24,6 +25,8 @@ from dragoman.text.tags import escape, parse_markup
 USUAL_SIZE = 100
 
 _SHUFFLED = 3  # rows with another row's draft, which chance would not explain
+_ROWS_COMPARED = 300  # with every draft of their sheet
+_CHARACTERS_COMPARED = 500
 
 
 class Chunk(NamedTuple):
@@ -133,7 +136,8 @@ def learn_files(
     """Learn returned chunks and any other bilingual files. All are read before anything is learned.
 
     A draft that nobody changed or marked is not learned, unless `unchanged` vouches for them all.
-    `force` learns pairs that would be held, and overwrites other translators' segments.
+    `force` learns pairs that would be held, and overwrites other translators' segments. It also takes a
+    sheet whose translations seem to stand beside the wrong sources.
     """
     intake = Intake()
     segments = {
@@ -149,10 +153,13 @@ def learn_files(
     reader = PairReader(others, project.source, project.target)
     unlabelled, pairs = _without_ids(project, reader, segments.values())
     intake.reports = reader.reports
+    returned += unlabelled
+    for file in dict.fromkeys(file for file, _ in returned) if not force else ():
+        _refuse_misplaced(file, [row for name, row in returned if name == file], segments)
 
     names = {document.id: document.name for document in project.documents.all()}
     confirmations = []
-    for file, row in [*returned, *unlabelled]:
+    for file, row in returned:
         segment = segments.get(row.key)
         current = project.edits.current(row.key)
         rival = current if current and current.target_markup != row.target and not force else None
@@ -219,6 +226,51 @@ def _realigned(path: Path, rows: Sequence[ReturnedRow], segments: dict[str, Segm
             "shifted alone. Nothing was learned."
         )
     return realigned
+
+
+def _refuse_misplaced(file: str, rows: Sequence[ReturnedRow], segments: dict[str, Segment]) -> None:
+    """Once corrected, a column that was sorted alone holds no draft word for word, so go by likeness."""
+    rows = [row for row in rows if row.state != "empty"]
+    if sum(row.state == "edited" for row in rows) < _SHUFFLED:
+        return
+    drafts = [segments[row.key].handed_draft or "" if row.key in segments else "" for row in rows]
+    if misplaced := _like_other_drafts(rows, drafts) or _of_other_lengths(rows):
+        raise InputError(
+            f"{file}: the translations seem to stand beside the wrong sources, as if one column had been "
+            f"sorted or shifted alone. See the row of {misplaced[0].source[:60]!r}. Nothing was learned. "
+            "Put them back in order, or use --force if they are right."
+        )
+
+
+def _like_other_drafts(rows: Sequence[ReturnedRow], drafts: Sequence[str]) -> list[ReturnedRow]:
+    """Rows that fit another row's draft better than either row fits its own, if too many for chance."""
+    from rapidfuzz import fuzz, process
+
+    drafts = [draft[:_CHARACTERS_COMPARED] for draft in drafts]
+    targets = [row.target[:_CHARACTERS_COMPARED] for row in rows]
+    own = list(map(fuzz.ratio, targets, drafts))  # from 0 to 100
+    edited = [at for at, row in enumerate(rows) if row.state == "edited" and drafts[at]]
+    leads = []
+    for at in edited[:: len(edited) // _ROWS_COMPARED + 1]:
+        _, likeness, other = process.extractOne(targets[at], drafts, scorer=fuzz.ratio)
+        leads.append((likeness - max(own[at], own[other]), rows[at]))
+    leads.sort(reverse=True)
+    # A few rows will do if they are plainly another's. Fresh translations of poor drafts lead by little.
+    for margin, share in (30, 0), (10, 0.15):
+        found = [row for lead, row in leads if lead > margin]
+        if len(found) >= max(_SHUFFLED, share * len(leads)):
+            return found
+    return []
+
+
+def _of_other_lengths(rows: Sequence[ReturnedRow]) -> list[ReturnedRow]:
+    """Rows far longer than their sources, if as many are far shorter. A new project's drafts tell nothing."""
+    edited = [row for row in rows if row.state == "edited"]
+    ratios = [(len(row.target) + 20) / (len(row.source) + 20) for row in edited]  # short texts vary more
+    usual = statistics.median(ratios)
+    long = [row for row, ratio in zip(edited, ratios, strict=True) if ratio > 1.5 * usual]
+    short = sum(ratio < usual / 1.5 for ratio in ratios)
+    return long if min(len(long), short) >= max(_SHUFFLED, 0.08 * len(edited)) else []
 
 
 def _without_ids(
