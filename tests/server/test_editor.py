@@ -116,6 +116,14 @@ def test_each_route_needs_its_right(holders):
     }
 
 
+def test_a_person_with_only_held_edits_is_listed_and_can_be_forgotten(client):
+    edit = {"source": "The court is far.", "target": "The court is far.", "author": "Copier"}
+    assert client.post(f"{API}/edits", json=edit).json()["edit"]["standing"] == "held"
+    assert client.get(f"{API}/authors").json() == {"Copier": 1}
+    assert finished(client, client.post(f"{API}/forget", json={"author": "Copier"}))["result"]["edits"] == 1
+    assert client.get(f"{API}/authors").json() == {}
+
+
 def test_a_download_is_never_shown_as_a_page(client):
     document, _ = add(client, "<p>The court is closed.</p><script>go()</script>", 'C:\\old/../"حکم";.html')
     reply = client.get(f"{API}/documents/{document}/file")

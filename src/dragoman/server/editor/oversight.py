@@ -1,5 +1,6 @@
 """For the team's head: review, term candidates and forgetting."""
 
+from collections import Counter
 from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter, Query
@@ -71,6 +72,15 @@ def restore_candidate(project: Served, caller: Reviewer, term: schemas.Word) -> 
 def list_files(project: Served, caller: Editor) -> list[schemas.Contribution]:
     """The files that the project has learned from."""
     return [schemas.Contribution.model_validate(file) for file in contributions(project)]
+
+
+@router.get("/authors")
+def list_authors(project: Served, caller: Editor) -> dict[str, int]:
+    """Each person's number of edits that are live, held or outranked."""
+    edits = Counter(project.status(curve=False).authors)
+    for standing in Standing.HELD, Standing.OUTRANKED:
+        edits.update(edit.author for edit in project.edits.find(standing=standing))
+    return dict(edits.most_common())
 
 
 @router.post("/forget", status_code=202)

@@ -31,7 +31,8 @@ export async function forgetTab(project, { recount, follow }) {
   }
 
   async function draw() {
-    const [{ authors }, files] = await Promise.all([recount(), project.api.get("/files")]);
+    const { api } = project;
+    const [authors, files] = await Promise.all([api.get("/authors"), api.get("/files"), recount()]);
     const action = (selection, name) =>
       h(
         "div.buttons",
