@@ -6,6 +6,7 @@ import pytest
 from lxml import etree
 from small_files import DARI, EN, PASHTO, W, docx, opened, paragraph, run, sources, table, translated
 
+from dragoman.errors import InputError
 from dragoman.formats.xmlfiles import local
 
 
@@ -184,3 +185,9 @@ def test_a_bound_title_keeps_its_translation(whole_paragraph):
     body = control.format(paragraph("Title")) if whole_paragraph else paragraph(control.format(run("Title")))
     written = translated(docx(body), "a.docx", {"Title": "عنوان"})
     assert find(written, "//w:sdtContent//w:t/text() | //w:dataBinding") == ["عنوان"]
+
+
+@pytest.mark.parametrize("after", ["", '<w:p xml:space="odd"/>'])  # a later warning hides it from lxml
+def test_an_undefined_prefix_is_refused_by_name(after):
+    with pytest.raises(InputError, match="prefix odd on p is not defined"):
+        opened(docx(f"<odd:p/>{after}"), "a.docx")

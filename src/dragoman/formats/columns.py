@@ -20,6 +20,7 @@ _FILLERS = {"text", "string", "segment", "sentence", "phrase", "in", "متن", "
 _MEANINGS = {"meaning", "معنی", "معنا", "مانا"}  # a translation, unless another column is
 _REGIONS = {"us", "uk", "gb", "af", "afghanistan", "united", "states", "kingdom", "afghan"}
 _NOT_LANGUAGES = {"id", "no", "nr", "ok", "sn"}  # as headings, at least
+_CHARACTERS_SAMPLED = 10_000  # of one cell
 _CODE = re.compile(r"[a-z]{2}([-_][a-z]{2,4}){0,2}", re.IGNORECASE)
 _LOST = re.compile(r"(?=.*\?\?)[\W\d]*|.*[\u0620-\u06ff]\?+[\u0620-\u06ff].*")
 _LOST_AT_EDGE = re.compile(r"\?[\u0620-\u06ff]|[\u0620-\u06ff]\?")
@@ -243,9 +244,10 @@ def _letters_lost(report: Report) -> InputError:
 
 
 def _sample(rows: list[Row], column: int) -> list[str]:
-    return [row.cell(column) for row in rows[:_ROWS_SAMPLED]]
+    return [row.cell(column)[:_CHARACTERS_SAMPLED] for row in rows[:_ROWS_SAMPLED]]
 
 
 def _has_words(cell: str) -> bool:
     """Numbers and identifiers such as T-12 are not words."""
+    cell = cell[:_CHARACTERS_SAMPLED]
     return any(map(str.isalpha, cell)) and not re.fullmatch(r"[A-Za-z]+[-_:]?[0-9][-_:.0-9]*", cell)

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from html.parser import HTMLParser
 
 from dragoman.errors import InputError
+from dragoman.formats.inputs import DEEPEST, too_deep
 from dragoman.formats.lines import decode
 from dragoman.formats.paragraphs import (
     PLACEHOLDER,
@@ -75,6 +76,7 @@ class _Tokenizer(HTMLParser):
         self.tokens: list[_Token] = []
         self._lines = [0, *(found.end() for found in re.finditer("\n", page))]
         self._depth = 0  # within the verbatim element
+        self._nested = 0  # formatting that has been opened since any other tag, and not closed
         self.feed(page)
         # Given markup that never ends, `close` tries each "<" anew, in quadratic time.
         if not self.rawdata.startswith("<"):
@@ -88,6 +90,12 @@ class _Tokenizer(HTMLParser):
 
     def _add(self, role: str, name: str = "", text: str = "") -> None:
         line, column = self.getpos()
+        if name and not self._depth:
+            step = {"open": 1, "close": -1}.get(role, 0)
+            self._nested = max(0, self._nested + step) if name in _LETTERS and name != "a" else 0
+            # The limit itself is kept later, on tags that are closed. This spares reading the whole page.
+            if self._nested > 100 * DEEPEST:
+                raise too_deep(f"The formatting on line {line:,}")
         if not self._depth:
             self.tokens.append(_Token(role, self._lines[line - 1] + column if self.tokens else 0, name, text))
 

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from dragoman.errors import InputError
-from dragoman.formats.inputs import LARGEST_FILE, check_size, read_bytes, reading
+from dragoman.formats.inputs import read_all, read_bytes, reading
 
 _PLAIN, _MARKED_UP = b"mltynw", b"ghxk"  # the kinds of field that hold text
 _BREAK = re.compile(r"<(?:br|/p|/div|/li|/tr|/def|/k)\b[^<>]*>", re.IGNORECASE)
@@ -77,11 +77,9 @@ def _unpacked(ifo: Path, plain: str, packed: str) -> bytes:
         raise InputError(f"{ifo} needs {ifo.stem}{plain} or {path.name} beside it.")
     try:
         with reading(str(path)), gzip.open(path) as file:
-            data = file.read(LARGEST_FILE + 1)
+            return read_all(file, str(path), "unpacks to")
     except (EOFError, zlib.error):
         raise _damaged(ifo) from None
-    check_size(len(data), LARGEST_FILE, str(path), "unpacks to at least")
-    return data
 
 
 def _records(data: bytes, width: int, ifo: Path) -> Iterator[tuple[str, bytes]]:

@@ -4,12 +4,15 @@ import contextlib
 import re
 from collections.abc import Iterator
 from pathlib import Path
-from typing import TypeAlias
+from typing import TYPE_CHECKING, TypeAlias
 
 from lxml import etree
 
 from dragoman.errors import InputError
-from dragoman.formats.inputs import DEEPEST, LARGEST_XML, check_size, refuse_unreadable, too_deep
+from dragoman.formats.inputs import DEEPEST, LARGEST_XML, check_size, refuse_unreadable, too_deep, too_large
+
+if TYPE_CHECKING:
+    import zipfile
 
 Element: TypeAlias = etree._Element
 
@@ -41,7 +44,7 @@ def parse(data: bytes, name: str) -> Element:
     return root
 
 
-def stream(path: Path, roots: str, *names: str) -> Iterator[Element]:
+def stream(path: "Path | zipfile.Path", roots: str, *names: str) -> Iterator[Element]:
     """Each element of the given names, in any namespace. It keeps its ancestors, and is dropped after use.
 
     `roots` holds the names that the root may have, with spaces between.
@@ -66,6 +69,8 @@ def stream(path: Path, roots: str, *names: str) -> Iterator[Element]:
                 require_root(element.getroottree().getroot(), name, roots)
                 checked = True
             yield element
+        if element is not None and _TOO_DEEP(element):
+            raise too_deep(name)
         for kept in (element, *element.iterancestors()) if element is not None else ():
             if (parent := kept.getparent()) is not None:
                 del parent[: parent.index(kept)]
@@ -111,7 +116,7 @@ def escaped(text: str) -> str:
     return text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;").replace('"', "&quot;")
 
 
-def _blocks(path: Path) -> Iterator[bytes]:
+def _blocks(path: "Path | zipfile.Path") -> Iterator[bytes]:
     with path.open("rb") as file:
         block = file.read(_BLOCK)
         refuse_unreadable(block, str(path))
@@ -145,10 +150,14 @@ def _feed(parser: etree.XMLParser, data: bytes, name: str) -> None:
     try:
         parser.feed(data)
     except etree.XMLSyntaxError as error:
+        if error.code == etree.ErrorTypes.ERR_NO_MEMORY:
+            raise too_large(name) from error
         raise _fault(name, error.lineno, error.msg) from error
-    # lxml passes over an undefined entity, which would lose a character without a word.
+    # lxml passes over an undefined entity, which would lose a character without a word. It may also pass
+    # over a faulty namespace, and the file that we wrote back would not open.
     for entry in parser.feed_error_log:
-        if entry.type_name.endswith("UNDECLARED_ENTITY"):
+        is_faulty = entry.domain_name == "NAMESPACE" and entry.level_name != "WARNING"
+        if is_faulty or entry.type_name.endswith("UNDECLARED_ENTITY"):
             raise _fault(name, entry.line, entry.message)
 
 

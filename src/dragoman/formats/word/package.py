@@ -1,14 +1,13 @@
 """The archive around a Word document: finding its parts, and saving them."""
 
 import io
-import posixpath
 import shutil
 import zipfile
-from urllib.parse import unquote
 
 from dragoman.errors import InputError
-from dragoman.formats.inputs import LARGEST_XML, check_size, unpacking
-from dragoman.formats.xmlfiles import Element, local, parse, serialise
+from dragoman.formats.inputs import unpacking
+from dragoman.formats.relations import Parts
+from dragoman.formats.xmlfiles import Element, local, serialise
 
 _PARSED = {"styles", "numbering", "header", "footer", "footnotes", "endnotes"}
 
@@ -19,19 +18,19 @@ class Package:
     def __init__(self, data: bytes, name: str) -> None:
         self._data, self._name = data, name
         self._trees: dict[str, Element] = {}
-        self._parsed_bytes = 0
         self.parts: dict[str, list[Element]] = {}  # by their relation to the document: "header"
         with unpacking(data, name) as archive:
-            self._members = {member.filename.lower(): member for member in archive.infolist()}
-            main = next((path for kind, path in self._related(archive, "") if kind == "officeDocument"), None)
-            if main is None or local(document := self._parse(archive, main)) != "document":
+            parts = Parts(archive, name)
+            self._members = parts.members
+            main = next((path for _, kind, path in parts.related("") if kind == "officeDocument"), None)
+            if main is None or local(document := parts.parse(main)) != "document":
                 raise InputError(f"{name} is an archive, but not a Word document.")
             self.document = self._trees[main] = document
-            related = self._related(archive, main)
-            self.relations = {kind for kind, _ in related}
-            for kind, path in related:
+            related = parts.related(main)
+            self.relations = {kind for _, kind, _ in related}
+            for _, kind, path in related:
                 if kind in _PARSED and path not in self._trees:
-                    self._trees[path] = self._parse(archive, path)
+                    self._trees[path] = parts.parse(path)
                     self.parts.setdefault(kind, []).append(self._trees[path])
             # Found now, damage costs nothing. Found on saving, it would be after all the translating.
             if damaged := archive.testzip():
@@ -53,20 +52,3 @@ class Package:
                     with old.open(member) as original, new.open(copy, "w") as written:
                         shutil.copyfileobj(original, written)
         return saved.getvalue()
-
-    def _parse(self, archive: zipfile.ZipFile, path: str) -> Element:
-        member = self._members[path]
-        self._parsed_bytes += member.file_size
-        check_size(self._parsed_bytes, LARGEST_XML, f"The text of {self._name}", "unpacks to")
-        return parse(archive.read(member), f"{self._name} ({member.filename})")
-
-    def _related(self, archive: zipfile.ZipFile, part: str) -> list[tuple[str, str]]:
-        """The kind and path of each part that a part refers to, in order of path."""
-        folder, file = posixpath.split(part)
-        listing = posixpath.join(folder, "_rels", f"{file}.rels")
-        related = []
-        for relation in self._parse(archive, listing) if listing in self._members else ():
-            path = posixpath.normpath(posixpath.join("/", folder, unquote(relation.get("Target") or "")))
-            if (path := path.lstrip("/").lower()) in self._members:
-                related.append(((relation.get("Type") or "").rpartition("/")[2], path))
-        return sorted(related, key=lambda relation: relation[1])
