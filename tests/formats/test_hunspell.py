@@ -41,3 +41,18 @@ def test_a_list_may_lack_its_count_but_not_its_words(tmp_path):
     (tmp_path / "x.dic").write_text("0\n")
     with pytest.raises(InputError, match="has no words"):
         Hunspell(tmp_path / "x.aff")
+
+
+def test_damaged_aliases_spoil_only_their_own_word(tmp_path):
+    (tmp_path / "en.aff").write_text("AF 1\nAF A\nAM 1\nAM 1\n")
+    (tmp_path / "en.dic").write_text("2\ncat/1\t1\ndog/11\n")
+    dictionary = Hunspell(tmp_path / "en.aff")
+    assert (dictionary.knows("cat"), dictionary.knows("dog")) == (True, False)
+
+
+def test_a_word_with_many_hyphens_is_not_cut_in_every_way(tmp_path):
+    (tmp_path / "en.aff").write_text("")
+    (tmp_path / "en.dic").write_text("1\ncat\n")
+    dictionary = Hunspell(tmp_path / "en.aff")
+    assert dictionary.knows("-".join(["cat"] * 8))
+    assert not dictionary.knows("-".join(["dog"] * 60))

@@ -1,14 +1,17 @@
 """Hunspell dictionaries: NAME.aff and NAME.dic, checked by spylls."""
 
 import re
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
 from dragoman.errors import InputError
+from dragoman.formats.inputs import check_file
 
 _COUNT = re.compile(r"\A\ufeff?(?:\d+(?=\s).*)?")  # a list that was typed by hand may have none
 # A line's stem, or its first part: a key need only bring an entry's line to hand.
 _STEM = re.compile(r"^[^/\\\s]*", re.MULTILINE)
+_MOST_BREAKS = 256  # ways to cut one word, which double with each hyphen
 
 
 class Hunspell:
@@ -21,12 +24,17 @@ class Hunspell:
         words = affixes.with_suffix(".dic")
         if not words.is_file():
             raise InputError(f"{affixes} needs {words.name} beside it.")
+        for path in affixes, words:
+            check_file(path)
         try:
             self._rules, self._context = read_aff(FileReader(str(affixes)))
             entries = _COUNT.sub("", words.read_text(self._context.encoding, "surrogateescape"))
             self._lookup = Lookup(self._rules, self)
         except Exception as error:  # spylls has no errors of its own
             raise InputError(f"{affixes} cannot be read as a Hunspell dictionary.") from error
+        self._rules.AM = {}  # spelling needs no morphology, and an alias that names itself would never end
+        breaks = self._lookup.break_word
+        self._lookup.break_word = lambda text, depth=0: islice(breaks(text, depth), _MOST_BREAKS)
         self._lines: dict[str, str] = {}
         lines = list(filter(None, map(str.strip, entries.split("\n"))))
         for key, line in zip(self._keys("\n".join(lines)), lines, strict=False):
@@ -36,7 +44,10 @@ class Hunspell:
         self.stems = list(self._lines)  # in lower case
 
     def knows(self, word: str) -> bool:
-        return bool(self._lookup(word))
+        try:
+            return bool(self._lookup(word))
+        except Exception:  # a damaged entry or rule, which is parsed only now
+            return False
 
     def _keys(self, text: str) -> list[str]:
         """One for each line."""
