@@ -1,7 +1,6 @@
 """Reading rows of cells from CSV, TSV, spreadsheets and Word tables."""
 
 import csv
-import datetime
 import io
 import itertools
 import re
@@ -53,10 +52,7 @@ def read_tables(path: Path, *languages: Language) -> list[Table]:
     if suffix in WORKBOOKS:
         from dragoman.formats import xlsx
 
-        grids = [
-            (sheet, (map(_shown, row) for row in rows))
-            for sheet, rows in xlsx.read_sheets(read_bytes(path), name)
-        ]
+        grids = xlsx.read_sheets(read_bytes(path), name)
     elif suffix == ".docx":
         from dragoman.formats.word import reader
 
@@ -77,20 +73,13 @@ def read_tables(path: Path, *languages: Language) -> list[Table]:
 
 
 def _cleaned(cell: str) -> str:
+    if not cell:
+        return cell
     if "\n" in cell:
         return "\n".join(filter(None, map(_cleaned, cell.split("\n"))))
     if "\u200e" in cell:
         cell = _MARKED_TAG.sub(lambda found: found["tag"] or "", cell)
     return printable(cell).strip()
-
-
-def _shown(value: object) -> str:
-    """A cell as a spreadsheet shows it: 911, not 911.0."""
-    if isinstance(value, float):
-        return f"{value:.15g}"
-    if isinstance(value, bool):
-        return str(value).upper()
-    return value.isoformat(" ") if isinstance(value, datetime.datetime) else str(value)
 
 
 def _delimited(text: str, name: str, usual: str) -> tuple[list[list[str]], str]:

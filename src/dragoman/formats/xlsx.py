@@ -1,34 +1,55 @@
 """Spreadsheets: read with calamine, written with openpyxl."""
 
-import functools
 import io
 import re
 from collections.abc import Container, Iterable, Sequence
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 from dragoman.errors import InputError, LimitError
-from dragoman.formats.inputs import LARGEST_FILE, OLD_OFFICE, check_size, unpacking
+from dragoman.formats.cells import check_cells, check_extent, looks
+from dragoman.formats.inputs import OLD_OFFICE, unpacking
 from dragoman.formats.records import Cell, Column
+from dragoman.formats.shown import shown
 
 MOST_ROWS = 1_048_575  # Excel's own limits, less the header
 LONGEST_CELL = 32_767
-MOST_CELLS = 10_000_000
 
 _ESCAPE = re.compile("_(?=x[0-9A-Fa-f]{4}_)")  # Excel would read _x0041_ as A
-_FILLED_CELL = re.compile(rb"""[<:]c\s(?:[^<>]*?\s)?r=["']([A-Za-z]{1,9})([0-9]{1,15})["'][^<>]*+(?<!/)>""")
 
 
-def read_sheets(data: bytes, name: str) -> list[tuple[str, Sequence[Sequence[object]]]]:
-    """The visible sheets, by name, from cell A1."""
+def read_sheets(data: bytes, name: str) -> list[tuple[str, Iterable[Iterable[str]]]]:
+    """The visible sheets, by name, from cell A1, each cell as it is shown."""
+    if data.startswith(OLD_OFFICE) and name.lower().endswith(".xls"):
+        sheets = _values(data, name)
+    else:
+        with unpacking(data, name) as archive:
+            check_extent(archive, name)
+            sheets = _values(data, name)
+            numeric = {sheet for sheet, rows in sheets.items() if any(map(_has_number, rows))}
+            for look in looks(archive, name, numeric) if numeric else ():
+                rows = sheets[look.sheet]
+                if 0 <= look.row < len(rows) and 0 <= look.column < len(row := rows[look.row]):
+                    row[look.column] = look.text or shown(row[look.column], look.code)
+    return [(sheet, (map(shown, row) for row in rows)) for sheet, rows in sheets.items()]
+
+
+def _has_number(row: list[object]) -> bool:
+    return bool(set(map(type, row)) - {str})
+
+
+def _values(data: bytes, name: str) -> dict[str, list[list[Any]]]:
     from python_calamine import CalamineError, CalamineWorkbook, PasswordError, SheetVisibleEnum
 
-    if not (data.startswith(OLD_OFFICE) and name.lower().endswith(".xls")):
-        _check_extent(data, name)
     try:
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
-        names = [sheet.name for sheet in book.sheets_metadata if sheet.visible == SheetVisibleEnum.Visible]
-        sheets = (book.get_sheet_by_name(name, load_merged_cells=False) for name in names)
-        return [(sheet.name, sheet.to_python(skip_empty_area=False)) for sheet in sheets]
+        sheets, cells = {}, 0
+        for entry in book.sheets_metadata:
+            if entry.visible == SheetVisibleEnum.Visible:
+                sheet = book.get_sheet_by_name(entry.name, load_merged_cells=False)
+                row, column = sheet.end or (-1, -1)
+                check_cells(cells := cells + (row + 1) * (column + 1), name)  # the only check on an .xls
+                sheets[entry.name] = sheet.to_python(skip_empty_area=False)
+        return sheets
     except PasswordError as error:
         raise InputError(f"{name} has a password. Save it without one.") from error
     except BaseException as error:
@@ -36,28 +57,6 @@ def read_sheets(data: bytes, name: str) -> list[tuple[str, Sequence[Sequence[obj
         if not isinstance(error, CalamineError | OverflowError) and type(error).__name__ != "PanicException":
             raise
         raise InputError(f"{name} is damaged, or not a spreadsheet ({error}).") from error
-
-
-def _check_extent(data: bytes, name: str) -> None:
-    """Calamine holds every cell up to the last, so one stray cell in a far corner could exhaust memory."""
-    with unpacking(data, name) as archive:
-        parts = [member for member in archive.infolist() if member.filename.lower().endswith(".xml")]
-        check_size(sum(part.file_size for part in parts), LARGEST_FILE, f"The text of {name}", "unpacks to")
-        cells = 0
-        for part in parts:
-            places = _FILLED_CELL.findall(archive.read(part))
-            letters = max(
-                {column.upper() for column, _ in places},
-                key=lambda column: (len(column), column),
-                default=b"",
-            )
-            columns = functools.reduce(lambda number, letter: number * 26 + letter - 64, letters, 0)
-            cells += columns * max((int(row) for _, row in places), default=0)
-        if cells > MOST_CELLS:
-            raise LimitError(
-                f"{name} spans {cells:,} cells, past the limit of {MOST_CELLS:,}. "
-                "Look for a stray cell far from the rest."
-            )
 
 
 def write_sheet(
