@@ -6,15 +6,37 @@ import os
 import random
 import re
 import zipfile
+from pathlib import Path
 
 import pytest
-from small_files import DARI, EN, docx, opened, paragraph, run, table, xliff, zipped
+from small_files import (
+    DARI,
+    EN,
+    docx,
+    opened,
+    paragraph,
+    run,
+    stardict_files,
+    table,
+    tmx,
+    unit,
+    xliff,
+    zipped,
+)
 
+from dragoman.engine.recipe import Recipe
 from dragoman.errors import InputError
 from dragoman.formats.chunks import ChunkRow, read_chunk, write_chunk
 from dragoman.formats.documents import Translation
 from dragoman.formats.glossaries import Entry, read_glossary, write_glossary
+from dragoman.formats.hunspell import Hunspell
+from dragoman.formats.lines import read_lines
+from dragoman.formats.omegat import saved_units
 from dragoman.formats.pairs import Pair, PairReader, write_pairs
+from dragoman.formats.records import Report
+from dragoman.formats.sides import Sides
+from dragoman.formats.speech import read_tuning_set
+from dragoman.formats.stardict import StarDict
 from dragoman.text.tags import join_parts, parse_markup
 
 ROUNDS = int(os.environ.get("FUZZ_ROUNDS", 120))
@@ -79,7 +101,9 @@ def damaged(data, rng):
     if data.startswith(b"PK") and rng.random() < 0.9:
         archive = zipfile.ZipFile(io.BytesIO(data))
         files = {name: archive.read(name) for name in archive.namelist()}
-        name = rng.choice([*files, *[name for name in files if re.search("document.xml$|sheet1", name)] * 9])
+        name = rng.choice(
+            [*files, *[name for name in files if re.search("document.xml$|sheet1|content", name)] * 9]
+        )
         return zipped(files | {name: damaged(files[name], rng)})
     for _ in range(rng.randint(1, 3)):
         # Whole elements and values mostly leave XML well-formed, so the readers themselves are reached.
@@ -126,3 +150,91 @@ def test_damaged_files(tmp_path, name):
                 reader()
                 outcomes += 1
     assert outcomes > ROUNDS / 10, "the damage is too heavy to reach the readers"
+
+
+def spell(folder):
+    dictionary = Hunspell(folder / "a.aff")
+    return [dictionary.knows(word) for word in ("tries", "RETRY", "trycat", "cat-try", "12", "ﬁ", "تب", "/")]
+
+
+def look_up(folder):
+    book = StarDict(folder / "a.ifo")
+    return [book.article(number) for _, number in book.headwords]
+
+
+def read_omegat(folder):
+    units = list(saved_units(folder, Sides(EN, DARI, Report("a"))))
+    return units, list(PairReader([folder], EN, DARI)), read_glossary(folder, EN, DARI)
+
+
+def read_table(folder):
+    return list(PairReader(list(folder.iterdir()), EN, DARI))
+
+
+MEMORY = tmx(unit(("en", "fever"), ("fa-AF", "تب"))).replace("<tuv", '<prop type="file">a</prop><tuv')
+NUMBERS = Path(__file__).with_name("numbers")
+# The other readers, each with the files that it reads together.
+FOLDERS = {
+    "hunspell": (
+        spell,
+        {
+            "a.aff": "SET UTF-8\nFLAG long\nIGNORE ~\nAF 2\nAF AaBbCc\nAF Cc\nICONV 1\nICONV ﬁ fi\n"
+            "BREAK 1\nBREAK -\nCOMPOUNDFLAG Cc\nCOMPOUNDMIN 2\nCOMPOUNDRULE 1\nCOMPOUNDRULE (Cc)*(Aa)\n"
+            "PFX Aa Y 1\nPFX Aa 0 re .\nSFX Bb Y 1\nSFX Bb y ies/2 [^aeiou]y\nAM 1\nAM po:noun\n",
+            "a.dic": "3\ntry/1\t1\ncat/2 ph:kat\nتب\n",
+        },
+    ),
+    "stardict": (
+        look_up,
+        stardict_files("a", {"go": b"hA<br>b\0W\0\0\0\1x", "up": b"mc\0"}, "", synonyms={"on": "up"}),
+    ),
+    "lattices": (
+        lambda folder: read_tuning_set(folder / "a.plf", "plf", [folder / "a.en"]),
+        {"a.plf": """((('a', -0.7, 1), ("b'", 1e-3, 0, 2),), (('*EPS*', 0, 1),),)\n()\n""", "a.en": "a\n\n"},
+    ),
+    "n-best lists": (
+        lambda folder: read_tuning_set(folder / "a.nbest", "nbest", [folder / "a.en"]),
+        {"a.nbest": "1 ||| a, b |||\t0.5\n1 ||| <s> ||| x |||\t1e-9\n2 ||| c |||\t1\n", "a.en": "a\nb\n"},
+    ),
+    "omegat": (
+        read_omegat,
+        {
+            "omegat.project": "<omegat><project><source_lang>en</source_lang><target_lang>fa-AF</target_lang>"
+            "<tm_dir>tm</tm_dir><glossary_dir>__DEFAULT__</glossary_dir></project></omegat>",
+            "omegat/project_save.tmx": MEMORY.replace("<tuv", '<tuv changedate="20240305T140709Z"'),
+            "tm/a.tmx": MEMORY,
+            "glossary/a.txt": "# terms\nfever\tتب\tnote\n",
+        },
+    ),
+    "recipe": (
+        lambda folder: Recipe.from_toml("\n".join(read_lines(folder / "a.toml"))),
+        {"a.toml": 'beam =\t50\naligners = ["agreement","agreement"]\nadapt =\tfalse\ntuner = "risk"\n#,\n'},
+    ),
+    "aligned lines": (
+        lambda folder: list(PairReader([folder / "a.en", folder / "a.prs"], EN, DARI)),
+        {"a.en": 'Go, "on"\r\n\r\nfever\r\n'.encode("utf-16"), "a.prs": "برو, برو\n\nتب\n"},
+    ),
+    **{
+        f"numbers in {suffix}": (read_table, {f"a.{suffix}": NUMBERS.with_suffix(f".{suffix}").read_bytes()})
+        for suffix in ("xlsx", "ods")
+    },
+}
+
+
+@pytest.mark.parametrize("kind", FOLDERS)
+def test_folders_with_a_damaged_file(tmp_path, save, kind):
+    (reader, files), rng = FOLDERS[kind], random.Random(kind)
+    originals = {name: save(name, content).read_bytes() for name, content in files.items()}
+    assert reader(tmp_path)
+    outcomes = 0
+    for _ in range(ROUNDS):
+        name = rng.choice(list(originals))
+        data = bytearray(damaged(originals[name], rng) if rng.random() < 0.6 else originals[name])
+        if data and data == originals[name]:  # these files have few elements, and some are binary
+            data[rng.randrange(len(data))] = rng.choice([*b"\0\xff019 -.*([/\\", rng.randrange(256)])
+        save(name, bytes(data))
+        with contextlib.suppress(InputError):
+            reader(tmp_path)
+            outcomes += 1
+        save(name, originals[name])
+    assert outcomes > ROUNDS / 20, "the damage is too heavy to reach the reader"
