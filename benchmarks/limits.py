@@ -172,6 +172,8 @@ def files() -> Iterator[tuple[str, str, Make, str | None]]:
     for size in 100_001, 100_000_000:
         segment = plain(repeated(b"a", size, end="\tتب\n".encode()))
         yield f"a segment of {size:,}", "learn a.tsv", segment, "100,000 characters"
+    for size in 2_500_001, 50_000_000:
+        yield f"a line of {size:,} words", "translate a.txt", plain(repeated(b"a ", size)), "5,000,000"
     for arcs in 50_001, 350_000:
         yield f"{arcs:,} arcs", "translate a.plf", lattice(arcs), "50,000 arcs"
     for arcs in 5_000, 400_000:

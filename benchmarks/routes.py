@@ -110,7 +110,15 @@ def _aids(watch: _Stopwatch, pairs: Sequence[Pair]) -> Iterator[Row]:
     }
     for route, body in bodies.items():
         yield watch.each(f"POST {route}", (body(*pair) for pair in pairs))
-    for route in ("spelling/approved", "candidates/rejected", "dictionaries", "files", "review", "glossary"):
+    for route in (
+        "spelling/approved",
+        "candidates/rejected",
+        "dictionaries",
+        "files",
+        "authors",
+        "review",
+        "glossary",
+    ):
         yield watch.each(f"GET {route}")
     yield watch.once("GET candidates")
 

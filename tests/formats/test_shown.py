@@ -1,6 +1,6 @@
 """Numbers in workbooks are read as they are shown.
 
-numbers.xlsx and numbers.ods were saved by LibreOffice 7.4, from the file that `workbook` writes.
+numbers.xlsx, numbers.xls and numbers.ods were saved by LibreOffice 7.4, from the file that `workbook` writes.
 """
 
 import datetime
@@ -23,14 +23,11 @@ CELLS = [
     (-5, "#,##0;(#,##0)", "(5)"),
     (1200, "[$AFN] #,##0", "AFN 1,200"),
     (5, '0 "mg"', "5 mg"),
-    (1.25, "# ?/?", "1 1/4"),
-    (12345, "0.00E+00", "1.23E+04"),
+    (0.5, "#.## \\m\\l", ".5 ml"),
+    (-0.25, '[Red]General" g"', "-0.25 g"),
+    (0, '0;-0;"none"', "none"),
+    (1e6, "_(* #,##0.00_);_(* (#,##0.00)", "1,000,000.00"),
     (123456789012, "General", "123456789012"),
-    (DAY, "dd/mm/yyyy", "05/03/2024"),
-    (DAY, "d.m.yyyy", "5.3.2024"),
-    (DAY, "[$-409]mmmm d, yyyy", "March 5, 2024"),
-    (DAY.time(), "h:mm AM/PM", "2:07 PM"),
-    (datetime.timedelta(hours=36), "[h]:mm", "36:00"),
     ("0.05", "0%", "0.05"),
 ]
 
@@ -48,7 +45,7 @@ def workbook(path):
     return path
 
 
-@pytest.mark.parametrize("name", [None, "numbers.xlsx", "numbers.ods"])
+@pytest.mark.parametrize("name", [None, "numbers.xlsx", "numbers.xls", "numbers.ods"])
 def test_numbers_are_read_as_they_are_shown(tmp_path, read, name):
     path = Path(__file__).with_name(name) if name else workbook(tmp_path / "a.xlsx")
     assert [source for source, _ in read(path)[0]] == [text for *_, text in CELLS]
@@ -58,7 +55,10 @@ def test_numbers_are_read_as_they_are_shown(tmp_path, read, name):
     ("value", "code", "text"),
     [
         (DAY.date(), "[$-160429]yyyy/mm/dd", "2024-03-05"),  # the Persian calendar
-        (DAY.date(), "[$-40C]d mmmm", "2024-03-05"),
+        (1.25, "# ?/?", "1.25"),
+        (12345, "0.00E+00", "12345"),
+        (12345, "#,##0,", "12345"),
+        (7, '[>5]"many";0', "7"),
         (5.0, "[$-3000401]0", "5"),
         (1e20, "yyyy", "1e+20"),
     ],

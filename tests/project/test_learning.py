@@ -322,6 +322,11 @@ def test_drafts_made_ahead_give_way_to_an_edit(project, jobs):
     assert [draft.text.split()[0] for draft in found] == ["کولرا"] * 199
 
 
+def test_an_endless_line_is_refused_before_it_is_searched(project):
+    with pytest.raises(LimitError, match="5,000,000"):
+        list(project.translate_all(["Stop.", "a " * 2_500_001]))
+
+
 def test_an_edit_does_not_wait_while_another_is_checked(project, monkeypatch):
     check, reached, release = project.learner.check, threading.Event(), threading.Event()
 

@@ -32,5 +32,7 @@ def main() -> None:
         raise
     except DragomanError as error:
         sys.exit(f"Error: {error}")
+    except MemoryError:
+        sys.exit("Error: There is not enough free memory. Split the input into smaller files.")
     except OSError as error:
         sys.exit(f"Error: {error.filename}: {error.strerror}." if error.filename else f"Error: {error}")

@@ -109,7 +109,10 @@ def learn(
     ] = False,
     force: Annotated[
         bool,
-        typer.Option("--force", help="Hold nothing for review, and overwrite other translators' segments."),
+        typer.Option(
+            "--force",
+            help="Hold nothing for review, overwrite others' segments, and take rows that seem misplaced.",
+        ),
     ] = False,
     follow: Annotated[
         bool, typer.Option("--follow", help="Go on learning from an OmegaT project whenever it is saved.")

@@ -194,6 +194,7 @@ def _is_piped(file: Path | None) -> bool:
 
 def _blocks(file: Path | None, language: "Language", speech: "Kind | None") -> Iterable[list[str]]:
     """The lines, or packed utterances, to answer: a file's all at once, and a pipe's as they come."""
+    from dragoman.formats.inputs import read_all
     from dragoman.formats.lines import decode, read_lines, split_lines
     from dragoman.formats.speech import read_utterances
     from dragoman.text.transcripts import pack
@@ -205,15 +206,18 @@ def _blocks(file: Path | None, language: "Language", speech: "Kind | None") -> I
         return _as_they_come(read(_piped_lines()))
     if file:
         return [[*read(read_lines(file, [language]))]]
-    return [[*read(split_lines(decode(sys.stdin.buffer.read(), "The input", languages=[language])))]]
+    data = read_all(sys.stdin.buffer, "The input")
+    return [[*read(split_lines(decode(data, "The input", languages=[language])))]]
 
 
 def _piped_lines() -> Iterator[str]:
+    from dragoman.formats.inputs import LARGEST_FILE, check_size
     from dragoman.formats.lines import split_lines
 
     # Python could not exit while a thread was waiting on sys.stdin itself.
     with open(sys.stdin.fileno(), "rb", closefd=False) as pipe:
-        for number, line in enumerate(pipe, 1):
+        for number, line in enumerate(iter(partial(pipe.readline, LARGEST_FILE + 1), b""), 1):
+            check_size(len(line), LARGEST_FILE, f"Line {number:,} of the input", "is at least")
             try:
                 text = line.decode()
                 # As in a file, CR ends lines only where there is no LF at all.

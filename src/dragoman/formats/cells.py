@@ -1,6 +1,7 @@
 """What calamine does not tell of a workbook: how large it would be in memory, and how its numbers look."""
 
 import functools
+import io
 import itertools
 import re
 import zipfile
@@ -27,7 +28,6 @@ _FILLED_CELL = re.compile(
 _SHARED_CELL = re.compile(rb"""t=["']s["'][^<>]*+>\s*<[\w:]*v>([0-9]{1,9})<""")
 _SHARED_END = re.compile(rb"</(?:\w+:)?si>")
 _LONGEST_TAG = 1 << 16
-_LOCAL_DATES = (14, 22)  # built-in formats that each computer shows in its own way
 
 
 class Look(NamedTuple):
@@ -144,11 +144,26 @@ def looks(archive: zipfile.ZipFile, name: str, sheets: set[str]) -> Iterator[Loo
                         yield Look(sheet, row, column, code)
 
 
+def old_looks(data: bytes, sheets: set[str]) -> Iterator[Look]:
+    """As `looks`, for an .xls file."""
+    import xlrd
+
+    book = xlrd.open_workbook(
+        file_contents=data, formatting_info=True, ragged_rows=True, logfile=io.StringIO()
+    )
+    for sheet in map(book.sheet_by_name, sheets):
+        for row, cells in enumerate(sheet.get_rows()):
+            for column, cell in enumerate(cells):
+                if cell.ctype == xlrd.XL_CELL_NUMBER:
+                    code = book.format_map[book.xf_list[cell.xf_index].format_key].format_str
+                    yield Look(sheet.name, row, column, code or "")
+
+
 def _codes(styles: Element) -> Iterator[tuple[str, str]]:
     """Each style that formats numbers, with its code."""
     from openpyxl.styles.numbers import BUILTIN_FORMATS
 
-    codes = {str(key): code for key, code in BUILTIN_FORMATS.items() if key not in _LOCAL_DATES}
+    codes = {str(key): code for key, code in BUILTIN_FORMATS.items()}
     for custom in styles.iterfind("{*}numFmts/{*}numFmt"):
         codes[custom.get("numFmtId", "")] = custom.get("formatCode", "")
     for number, style in enumerate(styles.iterfind("{*}cellXfs/{*}xf")):

@@ -1,13 +1,17 @@
 """A cell's value as a spreadsheet shows it."""
 
-import contextlib
 import datetime
+import math
 import re
+from decimal import ROUND_HALF_UP, Context, Decimal
 
-_LOCALE = re.compile(r"\[\$-([^\]]*)\]")
-_ENGLISH = re.compile(r"0*(?:1010)?[0-9a-f]{1,2}09|en(?:-\w+)?", re.IGNORECASE)
-_BARE_DOT = re.compile(r'("[^"]*"|\\.)|\.(?!0)')
 _LONGEST_CODE = 255  # Excel's own limit
+_QUOTED = r'"[^"]*"|[\\_*].|\[[^\]]*\]'
+_TOKEN = re.compile(f"{_QUOTED}|General|.", re.IGNORECASE)
+# Conditions, dates, fractions, exponents and scaling by thousands, which leave the plain value.
+_UNFOLLOWED = re.compile(r"\[[<>=]|[a-z/@]|,(?![0#?])", re.IGNORECASE)
+_PLACES = ("0", "#", "?")
+_ROUNDING = Context(prec=1000, rounding=ROUND_HALF_UP)
 
 
 def shown(value: object, code: str = "") -> str:
@@ -16,22 +20,52 @@ def shown(value: object, code: str = "") -> str:
         return value
     if isinstance(value, bool):
         return str(value).upper()
-    if 0 < len(code) <= _LONGEST_CODE:
-        with contextlib.suppress(ValueError, ArithmeticError):  # Excel shows #### for a date out of range
-            return _formatted(value, code)
-    if isinstance(value, float):
-        return f"{value:.15g}"
+    if isinstance(value, int | float):
+        is_formatted = 0 < len(code) <= _LONGEST_CODE and math.isfinite(value)
+        return (is_formatted and _formatted(value, code)) or f"{value:.15g}"
     return value.isoformat(" ") if isinstance(value, datetime.datetime) else str(value)
 
 
-def _formatted(value: object, code: str) -> str:
-    from xlfmt import format_value  # type: ignore[import-untyped]
+def _formatted(value: float, code: str) -> str | None:
+    sections: list[list[str]] = [[]]  # for positive numbers, negative ones and zero
+    for token in _TOKEN.findall(code):
+        if token == ";":
+            sections.append([])
+        else:
+            sections[-1].append(token)
+    number = 1 if value < 0 else 2 if value == 0 else 0
+    tokens = sections[number if number < len(sections) else 0]
+    if re.search(r"\[[<>=]", code) or _UNFOLLOWED.search(
+        "".join(token for token in tokens if len(token) == 1)
+    ):
+        return None
 
-    if isinstance(value, datetime.timedelta):
-        value = value / datetime.timedelta(days=1)
-    elif isinstance(value, datetime.date | datetime.time):
-        if not all(map(_ENGLISH.fullmatch, _LOCALE.findall(code))):
-            return shown(value)  # xlfmt has no other calendar, and no other names of months
-        code = _BARE_DOT.sub(lambda found: found[1] or r"\.", code)  # it would drop those of d.m.yyyy
-    # It would take a bare locale for a dollar sign.
-    return str(format_value(value, _LOCALE.sub("", code)))
+    point = tokens.index(".") if "." in tokens else len(tokens)
+    before, after = (
+        [at for at in part if tokens[at] in _PLACES] for part in (range(point), range(point, len(tokens)))
+    )
+    size = Decimal(f"{abs(value):.15g}").scaleb(2 * ("%" in tokens))
+    rounded = _ROUNDING.quantize(size, Decimal(1).scaleb(-len(after)))
+    whole, _, fraction = f"{rounded:f}".partition(".")
+    whole = whole.lstrip("0").zfill(sum(tokens[at] == "0" for at in before))
+    texts = [f"{size:f}" if token.lower() == "general" else _literal(token) for token in tokens]
+    if "," in tokens or not before:
+        for at in before[:1] or [point] * bool(after):
+            texts[at] = re.sub(r"\B(?=(?:...)+$)", "," * ("," in tokens), whole) + texts[at]
+    else:
+        for at in reversed(before):  # the first place takes all the digits that are left
+            texts[at], whole = (whole, "") if at == before[0] else (whole[-1:], whole[:-1])
+    for n, at in enumerate(after):
+        texts[at] = fraction[n] if tokens[at] == "0" or int(fraction[n:]) else ""
+    if after and not texts[after[0]]:
+        texts[point] = texts[point].removesuffix(".")
+    is_signed = value < 0 and len(sections) == 1 and (rounded or not before + after)
+    return "-" * bool(is_signed) + " ".join("".join(texts).split())
+
+
+def _literal(token: str) -> str:
+    if token.startswith("[$"):  # a currency, and its locale
+        return token[2:-1].partition("-")[0]
+    if token in (*_PLACES, ",") or token[0] in "[_*":  # colours and padding
+        return ""
+    return token[1:-1] if token[0] == '"' else token[-1]

@@ -2,11 +2,12 @@
 
 import io
 import re
-from collections.abc import Container, Iterable, Sequence
+from collections.abc import Callable, Container, Iterable, Sequence
+from functools import partial
 from typing import Any, BinaryIO
 
 from dragoman.errors import InputError, LimitError
-from dragoman.formats.cells import check_cells, check_extent, looks
+from dragoman.formats.cells import Look, check_cells, check_extent, looks, old_looks
 from dragoman.formats.inputs import OLD_OFFICE, unpacking
 from dragoman.formats.records import Cell, Column
 from dragoman.formats.shown import shown
@@ -21,20 +22,25 @@ def read_sheets(data: bytes, name: str) -> list[tuple[str, Iterable[Iterable[str
     """The visible sheets, by name, from cell A1, each cell as it is shown."""
     if data.startswith(OLD_OFFICE) and name.lower().endswith(".xls"):
         sheets = _values(data, name)
+        try:
+            _show(sheets, partial(old_looks, data))
+        except Exception as error:  # xlrd raises whatever a damaged file leads it to
+            raise InputError(f"The number formats of {name} cannot be read. Save it as .xlsx.") from error
     else:
         with unpacking(data, name) as archive:
             check_extent(archive, name)
             sheets = _values(data, name)
-            numeric = {sheet for sheet, rows in sheets.items() if any(map(_has_number, rows))}
-            for look in looks(archive, name, numeric) if numeric else ():
-                rows = sheets[look.sheet]
-                if 0 <= look.row < len(rows) and 0 <= look.column < len(row := rows[look.row]):
-                    row[look.column] = look.text or shown(row[look.column], look.code)
+            _show(sheets, partial(looks, archive, name))
     return [(sheet, (map(shown, row) for row in rows)) for sheet, rows in sheets.items()]
 
 
-def _has_number(row: list[object]) -> bool:
-    return bool(set(map(type, row)) - {str})
+def _show(sheets: dict[str, list[list[Any]]], find: Callable[[set[str]], Iterable[Look]]) -> None:
+    """Put formatted numbers into text. Only sheets that hold more than text are read again for that."""
+    numeric = {sheet for sheet, rows in sheets.items() if any(set(map(type, row)) - {str} for row in rows)}
+    for look in find(numeric) if numeric else ():
+        rows = sheets[look.sheet]
+        if 0 <= look.row < len(rows) and 0 <= look.column < len(row := rows[look.row]):
+            row[look.column] = look.text or shown(row[look.column], look.code)
 
 
 def _values(data: bytes, name: str) -> dict[str, list[list[Any]]]:

@@ -264,13 +264,22 @@ def _like_other_drafts(rows: Sequence[ReturnedRow], drafts: Sequence[str]) -> li
 
 
 def _of_other_lengths(rows: Sequence[ReturnedRow]) -> list[ReturnedRow]:
-    """Rows far longer than their sources, if as many are far shorter. A new project's drafts tell nothing."""
+    """Rows whose lengths fit only in another order. A new project's drafts tell nothing, but these do."""
     edited = [row for row in rows if row.state == "edited"]
-    ratios = [(len(row.target) + 20) / (len(row.source) + 20) for row in edited]  # short texts vary more
+    sources, targets = [len(row.source) for row in edited], [len(row.target) for row in edited]
+    if _too_long(sorted(sources), sorted(targets)):
+        return []
+    return [edited[at] for at in _too_long(sources, targets)]
+
+
+def _too_long(sources: Sequence[int], targets: Sequence[int]) -> list[int]:
+    """Which targets are far longer than their sources, if they are many, and as many are far shorter."""
+    # Short texts vary more.
+    ratios = [(target + 20) / (source + 20) for source, target in zip(sources, targets, strict=True)]
     usual = statistics.median(ratios)
-    long = [row for row, ratio in zip(edited, ratios, strict=True) if ratio > 1.5 * usual]
+    long = [at for at, ratio in enumerate(ratios) if ratio > 1.5 * usual]
     short = sum(ratio < usual / 1.5 for ratio in ratios)
-    return long if min(len(long), short) >= max(_SHUFFLED, 0.08 * len(edited)) else []
+    return long if min(len(long), short) >= max(_SHUFFLED, 0.08 * len(ratios)) else []
 
 
 def _without_ids(

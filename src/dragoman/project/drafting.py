@@ -9,6 +9,7 @@ from itertools import islice
 from typing import TYPE_CHECKING, NamedTuple
 
 from dragoman.engine.drafts import Draft, Origin, Phrase, Span, Term
+from dragoman.errors import LimitError
 from dragoman.progress import Progress, track
 from dragoman.project.checks import Side, term_issues
 from dragoman.project.figures import damaged_figures, figure_copies, is_begun
@@ -21,6 +22,8 @@ from dragoman.text.tags import Tagged, broken_tags, parse_markup, place_tags
 
 if TYPE_CHECKING:
     from dragoman.engine.engine import Engine
+
+LONGEST_TEXT = 5_000_000  # characters
 
 _REMEMBERED_DRAFTS = 2000
 _SINGLY = 50  # texts that are not drafted ahead after an edit, as more edits may follow
@@ -90,11 +93,12 @@ class Drafter:
     def alternatives(self, text: str, n: int, *, fast: bool = False) -> list[Draft]:
         if not text.strip() or n < 1:
             return [Draft(text, "")] * min(n, 1)
+        match = self._exact(text, None)
         engine, terms = self._engine(), self._glossary.terms(text)
         drafts = engine.alternatives(text, n, terms=terms, fast=fast)
         if damaged_figures(drafts[0], terms):
             drafts = engine.alternatives(text, n, terms=[*terms, *figure_copies(text, terms)], fast=fast)
-        if match := self._exact(text, None):
+        if match:
             drafts = [_recalled(text, match), *(draft for draft in drafts if draft.text != match.target)]
         return [self._with_authors(draft) for draft in drafts[:n]]
 
@@ -180,6 +184,10 @@ class Drafter:
         return draft
 
     def _exact(self, text: str, key: str | None) -> Exact | None:
+        if len(text) > LONGEST_TEXT:  # every draft starts here
+            raise LimitError(
+                f"A line can have at most {LONGEST_TEXT:,} characters. Split it into paragraphs."
+            )
         match = exact_match(self._store, text, key)
         if match and match.edit is None:  # unlike an edit, the baseline ranks below the glossary
             target = Side.of(match.target, self._store.target)

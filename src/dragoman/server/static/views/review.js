@@ -17,7 +17,7 @@ const STANDINGS = {
 export async function reviewTab(project, { status, recount }) {
   const { api, source, target } = project;
   const lists = h("div");
-  const people = [["", "Everyone"], ...Object.keys(status.authors).map((name) => [name, name])];
+  const people = [["", "Everyone"], ...Object.keys(await api.get("/authors")).map((name) => [name, name])];
   const author = choice({ onchange: draw }, people);
 
   async function draw() {
