@@ -10,7 +10,7 @@ import numpy as np
 
 from dragoman.engine import lessons, moses, second_pass, training
 from dragoman.engine.base import VERSION, Base
-from dragoman.engine.batches import Batch, read_batches
+from dragoman.engine.batches import Batch, join_parts, read_batches
 from dragoman.engine.completion import continue_part, part_reached, read_typing
 from dragoman.engine.corpus import Text, usable
 from dragoman.engine.drafts import Draft, Lesson, Span, Term
@@ -105,9 +105,9 @@ class Engine:
     def translate_all(
         self, texts: Iterable[tuple[str, Sequence[Term]]], *, fast: bool = False, jobs: int = 1
     ) -> Iterator[Draft]:
-        """What `translate` gives for each text with its terms. It reads ahead, so teach nothing meanwhile.
+        """What `translate` gives for each text with its terms. It reads ahead, so a draft may miss an edit.
 
-        This thread reads and writes the texts. The others only search, so they seldom want the interpreter.
+        Unless the recipe rescores, other threads only search, and so they seldom want the interpreter.
         """
 
         def search(batch: Batch) -> tuple[Batch, Picks | None]:
@@ -122,11 +122,9 @@ class Engine:
             if self._rescores(fast):
                 yield from crew.map(lambda it: self.translate(it[0], terms=it[1]), texts)
                 return
-            for batch, picks in crew.map(search, read_batches(texts, self._live, self._lock)):
-                with self._lock.reading():
-                    found = batch.steps(picks, self._live)
-                for text, tokens, steps, score in found:
-                    yield self._write(text, steps, self._numbers(tokens), score)
+            searched = crew.map(search, read_batches(texts, self._live, self._lock))
+            for text, tokens, steps, score in join_parts(searched, self._live, self._lock):
+                yield self._write(text, steps, self._numbers(tokens), score)
 
     def _rescores(self, fast: bool) -> bool:
         return bool(self.recipe.rescoring) and not fast

@@ -3,6 +3,7 @@ taking an edit back leaves no trace that a draft could show."""
 
 import zlib
 from collections import Counter
+from collections.abc import Hashable
 from pathlib import Path
 from typing import NamedTuple
 
@@ -65,9 +66,7 @@ class Live:
         parts = self.base.parts
         lexicon = Lexicon(parts.lexicon, self._lexicon)
         words = self._words()
-        self.readings: dict[
-            tuple[str, str, bool, bool], tuple[int, int, int, int]
-        ] = {}  # a cache, of `reading`
+        self.readings: dict[Hashable, tuple[int, int, int, int]] = {}  # source words, as `reading` saw them
         self.aligner = Aligner(lexicon, parts.jumps)
         self.models = Models(
             Phrases(parts.table, self.index, lexicon, *words, self.target.letters, parts.class_pairs),

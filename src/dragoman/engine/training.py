@@ -60,9 +60,9 @@ def train(
         return tune(build(corpus, source, target, recipe, None, crew, progress), tuning or (), crew, progress)
     base = build(rest, source, target, recipe, None, crew, progress)
     # The whole corpus's model needs no weights. If memory allows, it is built during the tuning.
-    is_small = len(corpus.source.sentences.values) < _TUNED_WORDS
+    is_early = crew.jobs > 1 and len(corpus.source.sentences.values) < _TUNED_WORDS
     arguments = corpus, source, target, recipe, _slim(base), crew
-    whole = crew.start(build, *arguments) if is_small else functools.partial(build, *arguments, progress)
+    whole = crew.start(build, *arguments) if is_early else functools.partial(build, *arguments, progress)
     base = _slim(tune(base, tuning or (), crew, progress))
     progress("Counting phrases", 0, 1)
     parts = whole().parts

@@ -19,7 +19,7 @@ class Crew:
     """
 
     def __init__(self, jobs: int = 1) -> None:
-        self._jobs = jobs
+        self.jobs = jobs
         self._helpers = ThreadPoolExecutor(jobs - 1, "crew") if jobs > 1 else None
         self._unstarted: dict[Future[Any], Callable[[], Any]] = {}  # oldest first
         self._changed = threading.Condition()
@@ -36,7 +36,7 @@ class Crew:
             self._helpers.shutdown(cancel_futures=True)
 
     def start(self, work: Callable[..., R], *arguments: Any) -> Callable[[], R]:
-        """Returns a function that waits for the result, to call once. A crew of one does the work then."""
+        """Returns a function to call once for the result. A crew of one leaves the work until then."""
         if not self._helpers:
             return partial(work, *arguments)
         task: Future[R] = Future()
@@ -53,7 +53,7 @@ class Crew:
         waiting: deque[Callable[[], R]] = deque()
         for item in items:
             waiting.append(self.start(work, item))
-            if len(waiting) >= (at_once or 4 * self._jobs - 3):
+            if len(waiting) >= (at_once or 4 * self.jobs - 3):
                 yield waiting.popleft()()
         while waiting:
             yield waiting.popleft()()

@@ -134,6 +134,8 @@ class Drafter:
         self, wanted: Sequence[_Wanted], fast: bool, jobs: int, progress: Progress
     ) -> Iterator[tuple[Exact | None, Draft]]:
         """Each draft knows every edit before it, even those that the caller makes on the way."""
+        for text, _ in wanted:
+            _check_length(text)  # before any work is done
         ahead: Iterator[tuple[Exact | None, Draft]] | None = None
         revision, changed_at = self._store.revision, -_SINGLY
         for at, (text, key) in enumerate(track(wanted, "Translating", progress)):
@@ -184,10 +186,7 @@ class Drafter:
         return draft
 
     def _exact(self, text: str, key: str | None) -> Exact | None:
-        if len(text) > LONGEST_TEXT:  # every draft starts here
-            raise LimitError(
-                f"A line can have at most {LONGEST_TEXT:,} characters. Split it into paragraphs."
-            )
+        _check_length(text)  # every draft starts here
         match = exact_match(self._store, text, key)
         if match and match.edit is None:  # unlike an edit, the baseline ranks below the glossary
             target = Side.of(match.target, self._store.target)
@@ -248,6 +247,13 @@ class Drafter:
             for it in draft.phrases
         ]
         return replace(draft, phrases=tuple(phrases))
+
+
+def _check_length(text: str) -> None:
+    if len(text) > LONGEST_TEXT:
+        raise LimitError(
+            f"The line that starts {text[:40]!r} has over {LONGEST_TEXT:,} characters. Split it."
+        )
 
 
 def _recalled(text: str, match: Exact) -> Draft:
