@@ -93,7 +93,7 @@ def _typed_step(text: str, tokens: Sequence[Token], span: tuple[int, int], live:
     """The typed text as one word, which takes spaces as its last token would."""
     last = tokens[-1] if tokens else Token("", NUMBER, 0, 0)
     word = live.target.find(last.key)
-    glue = live.habits(np.array([word], np.int32))[1][0].tolist()
+    glue = live.habits(np.array([word], np.int32))[1].ravel().tolist()
     return Step(
         [Word(text, word, int(token_traits([last])[0, 3]) if tokens else 0, None, glue, fixed=True)],
         span,

@@ -20,10 +20,11 @@ class Spacer:
     def __init__(self, source: str, source_is_spaced: bool, words_touch: bool) -> None:
         self._source, self._source_is_spaced, self._words_touch = source, source_is_spaced, words_touch
         self._open_quotes: set[str] = set()
-        self._recent: list[Word] = []
+        self._last: Word | None = None
+        self._last_but_one: Word | None = None
 
     def passed(self, word: Word) -> None:
-        self._recent = [*self._recent[-1:], word]
+        self._last_but_one, self._last = self._last, word
         if word.text in _QUOTES:
             self._open_quotes ^= {word.text}
 
@@ -51,7 +52,7 @@ class Spacer:
 
     def _would_make_a_number(self, left: Word, right: Word) -> bool:
         """Whether two numbers that the source has apart would read as one, as in "5" "." "3"."""
-        first = self._recent[0] if left.text in _JOINTS and self._recent else left
+        first = self._last_but_one if left.text in _JOINTS and self._last_but_one else left
         if not (_NUMERAL.match(first.text[-1:]) and _NUMERAL.match(right.text)):
             return False
         if not (first.anchor and right.anchor):
@@ -61,7 +62,7 @@ class Spacer:
         )
 
     def _touches(self, word: Word, side: int) -> bool:
-        touching, seen = word.glue[side]
+        touching, seen = word.glue[2 * side], word.glue[2 * side + 1]
         if not word.flags & IS_SYMBOL:
             return touching + self._words_touch > (seen + 1) / 2
         is_steady = seen > 2 and not 0.15 * seen < touching < 0.85 * seen

@@ -27,7 +27,7 @@ class Word:
     id: int
     flags: int
     anchor: Token | None  # the source word that it translates
-    glue: list[list[int]]  # as in `Style`
+    glue: list[int]  # as in `Style`, but flat
     spaced: bool | None = None  # from the word before, if its phrase says
     fixed: bool = False  # its case and digits are not to be changed
 
@@ -104,12 +104,12 @@ def read_words(part: Part, rows: Array, live: Live) -> Iterator[Word]:
     return (_word(part, *it, live) for it in _spell(rows, live))
 
 
-def _spell(rows: Array, live: Live) -> Iterator[tuple[tuple[int, ...], int, list[list[int]]]]:
+def _spell(rows: Array, live: Live) -> Iterator[tuple[tuple[int, ...], int, list[int]]]:
     forms, glue = live.habits(np.ascontiguousarray(rows["word"]))
-    return zip(rows.tolist(), forms[:, 0].tolist(), glue.tolist(), strict=True)
+    return zip(rows.tolist(), forms[:, 0].tolist(), glue.reshape(-1, 4).tolist(), strict=True)
 
 
-def _word(part: Part, row: tuple[int, ...], form: int, glue: list[list[int]], live: Live) -> Word:
+def _word(part: Part, row: tuple[int, ...], form: int, glue: list[int], live: Live) -> Word:
     """Spelled as in the latest edit, or else as the baseline usually has it."""
     word, _, _, _, at, flags = row
     usual, anchor = live.base.parts.style.forms, part.tokens[at] if at >= 0 else None

@@ -45,10 +45,10 @@ def write(
                 text += "" if text[-1].isspace() else " "
                 in_code = False
                 opening = opening or (capitalises and _ends_sentence(source, previous))
-            spelled = word.text
+            spelled, is_number = word.text, word.is_number
             if is_verbatim:
                 pass
-            elif word.is_number:
+            elif is_number:
                 spelled = spelled if in_code else numbers.write(spelled, base.source.code)
                 spelled = spelled.translate(_WESTERN) if live.is_cased else spelled
             elif is_copied and word.flags & IS_SYMBOL:
@@ -58,11 +58,12 @@ def write(
             elif opening and spelled.islower() and (word.spaced is not False or text[-1:] in _OPENERS):
                 spelled = spelled[0].upper() + spelled[1:]
             if not word.flags & IS_SYMBOL:
-                opening, in_code = False, spelled.isascii() and not word.is_number
+                opening, in_code = False, spelled.isascii() and not is_number
             spacer.passed(word)
-            first = len(text) if first is None else first
+            at = len(text)
+            first = at if first is None else first
             if word.anchor:
-                links.append(((word.anchor.start, word.anchor.end), (len(text), len(text) + len(spelled))))
+                links.append((word.anchor[2:], (at, at + len(spelled))))
             text += spelled
             previous = word
         span = len(text) if first is None else first, len(text)

@@ -93,19 +93,21 @@ class SharedLock:
 
     def __init__(self) -> None:
         self._turn = threading.Lock()
-        self._changed = threading.Condition(threading.Lock())
+        self._counting = threading.Lock()  # quicker to take than its condition
+        self._changed = threading.Condition(self._counting)
         self._readers = 0
 
     @contextmanager
     def reading(self) -> Iterator[None]:
-        with self._turn, self._changed:
+        with self._turn, self._counting:
             self._readers += 1
         try:
             yield
         finally:
-            with self._changed:
+            with self._counting:
                 self._readers -= 1
-                self._changed.notify()
+                if self._turn.locked():
+                    self._changed.notify()
 
     @contextmanager
     def writing(self) -> Iterator[None]:

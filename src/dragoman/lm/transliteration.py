@@ -4,6 +4,7 @@ EM tells the transliterations among those pairs from the translations (Sajjad et
 each into *units*: a source letter with up to two target letters. An n-gram model of units spells new words.
 """
 
+import math
 from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -66,17 +67,15 @@ class Transliterator(NamedTuple):
         paths, scores = np.zeros((_BEAM, len(word)), np.int32), np.zeros(_BEAM)
         found = _search(self.model, self.units, letters, paths, scores)
         odds = np.exp(scores[:found] - scores[0])
-        spellings: Counter[str] = Counter()
-        written = np.array(["", *self.target_letters])[self.units[paths[:found], 1:]]
+        written = np.array(["", *self.target_letters])[self.units[paths[:found].ravel(), 1:].ravel()]
+        shares: dict[str, float] = {}
         for path, share in zip(
-            written.reshape(found, 2 * len(word)).tolist(), odds / odds.sum(), strict=True
+            written.view(f"U{2 * len(word)}").tolist(), (odds / odds.sum()).tolist(), strict=True
         ):
-            spellings["".join(path)] += share
-        return [
-            (spelling, float(np.log(share + 1e-9)))
-            for spelling, share in spellings.most_common()
-            if len(spelling) > 1
-        ]
+            spelling = path.replace("\0", "")
+            shares[spelling] = shares.get(spelling, 0.0) + share
+        ranked = sorted(shares, key=shares.__getitem__, reverse=True)
+        return [(spelling, math.log(shares[spelling] + 1e-9)) for spelling in ranked if len(spelling) > 1]
 
 
 def _encode(word: str, alphabet: str) -> list[int]:
