@@ -85,7 +85,7 @@ def _with_beam(folder: Path, beam: int, lines: Sequence[str]) -> tuple[list[str]
         base = project.engine.base
     engine = Engine(replace(base, recipe=replace(base.recipe, beam=beam)))
     engine.translate(ours.WARM_UP)
-    return timed(lambda: [engine.translate(line).text for line in lines])
+    return timed(lambda: [draft.text for draft in engine.translate_all((line, ()) for line in lines)])
 
 
 def _moses2(given: Namespace, corpus: Corpus) -> Iterator[tuple[str, str, Translator]]:

@@ -5,7 +5,10 @@ for leaving the old weights keeps a few sentences from doing harm. Larger weight
 seem to lower the risk, until no alternatives were drawn, so their overall size is held fixed.
 """
 
-import importlib
+import functools
+import threading
+from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 
@@ -18,9 +21,20 @@ _SOFTNESS = 0.01  # rounds the brevity penalty's corner
 _SMOOTHING = 2.0  # n-grams added to both sides of each precision
 
 
-def load_optimiser() -> None:
-    """Import ahead of time what takes a third of a second."""
-    importlib.import_module("scipy.optimize")
+@functools.cache
+def load_optimiser() -> Callable[..., Any]:
+    """SciPy's `minimize`, whose import takes a third of a second."""
+    from scipy.optimize import minimize
+    from threadpoolctl import ThreadpoolController
+
+    pools, lock = ThreadpoolController(), threading.Lock()
+
+    def on_one_thread(*arguments: Any, **options: Any) -> Any:
+        # It would wake BLAS's threads for tiny matrices, and they would spin until the next retune.
+        with lock, pools.limit(limits=1, user_api="blas"):
+            return minimize(*arguments, **options)
+
+    return on_one_thread
 
 
 def minimise_risk(
@@ -28,8 +42,6 @@ def minimise_risk(
 ) -> Array:
     """New weights. `caution` is what a change costs, in units of one sentence's log BLEU, if it
     moves the alternatives' scores by 1. It aims at `length` times the references' length."""
-    from scipy.optimize import minimize
-
     sentences = len(lists.starts) - 1
     chances = np.empty(len(lists.bias), np.float32)
     spread = np.zeros(len(weights))
@@ -51,7 +63,7 @@ def minimise_risk(
         slope = shrink * (gradient - (gradient @ tried) * spread * tried / size(tried) ** 2)
         return float(caution / 2 * change @ change - sentences * value), caution * change - slope * scale
 
-    found = minimize(
+    found = load_optimiser()(
         loss, np.zeros(len(weights)), jac=True, method="L-BFGS-B", options={"maxfun": steps, "maxiter": steps}
     )
     tuned = weights + found.x * scale
