@@ -36,3 +36,8 @@ def main() -> None:
         sys.exit("Error: There is not enough free memory. Split the input into smaller files.")
     except OSError as error:
         sys.exit(f"Error: {error.filename}: {error.strerror}." if error.filename else f"Error: {error}")
+
+
+# CPython keeps frames in 16 KB blocks, and maps a new one for each call that crosses the end of the last.
+# A loop that falls there can add a tenth of a second to starting. A large first frame gets a large block.
+main.__code__ = main.__code__.replace(co_stacksize=1 << 16)
