@@ -193,7 +193,7 @@ def commands(folder: Path) -> Iterator[Outcome]:
         verb, *options, name = command.split()
         make(path := folder.with_name(name.lstrip("<")))
         given = [] if name.startswith("<") else [path.name]
-        before, cpu = _state(folder), _children_cpu()
+        before, cpu = _state(folder), measure.children_cpu()
         with (Path(os.devnull) if given else path).open("rb") as stdin:
             done = subprocess.run(
                 [sys.executable, "-m", "dragoman", verb, folder, *options, *given],
@@ -203,7 +203,7 @@ def commands(folder: Path) -> Iterator[Outcome]:
                 cwd=folder.parent,
                 preexec_fn=partial(resource.setrlimit, resource.RLIMIT_CPU, (6 * SLOW, 6 * SLOW)),
             )
-        cpu = _children_cpu() - cpu
+        cpu = measure.children_cpu() - cpu
         path.unlink()
         said = done.stderr.decode(errors="replace").strip()
         if refusal is None:
@@ -211,10 +211,6 @@ def commands(folder: Path) -> Iterator[Outcome]:
         else:
             is_clear = done.returncode == 1 and refusal in said and "Traceback" not in said
             yield f"`{command}`: {what}", is_clear and cpu < SLOW and _state(folder) == before, said, cpu
-
-
-def _children_cpu() -> float:
-    return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
 
 
 def _state(folder: Path) -> object:

@@ -48,14 +48,14 @@ def run(
     ):
         # A child's peak starts at its parent's size, so GNU time, which is tiny, stands between.
         timed = ["time", "--format=%M", f"--output={peak.name}", *words]
-        cpu, wall = _children_cpu(), time.perf_counter()
+        cpu, wall = children_cpu(), time.perf_counter()
         done = subprocess.run(
             timed, stdin=reads, stdout=writes, stderr=log, cwd=cwd, env=os.environ | _ONE_THREAD
         )
         if done.returncode:
             log.seek(0)
             raise SystemExit(f"{' '.join(words)} failed:\n{log.read()[-2000:].decode(errors='replace')}")
-        return Cost(_children_cpu() - cpu, time.perf_counter() - wall, int(peak.read()) / 1024)
+        return Cost(children_cpu() - cpu, time.perf_counter() - wall, int(peak.read()) / 1024)
 
 
 def converse(command: Sequence[object], warm_up: str, lines: Sequence[str]) -> tuple[list[str], Cost]:
@@ -116,7 +116,7 @@ def running_memory(pid: int, figure: str = "VmHWM") -> float:
     return int(status.partition(f"{figure}:")[2].split()[0]) / 1024
 
 
-def _children_cpu() -> float:
+def children_cpu() -> float:
     usage = resource.getrusage(resource.RUSAGE_CHILDREN)
     return usage.ru_utime + usage.ru_stime
 

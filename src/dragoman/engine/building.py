@@ -137,7 +137,7 @@ def _language_models(
             streams[n] if order else Ragged.of([]), order or 1, sizes[n], words > _LARGE
         )
 
-    return list((crew if words < _HUGE else ALONE).map(train, range(len(streams))))
+    return list(crew.map(train, range(len(streams)), at_once=None if words < _HUGE else 1))
 
 
 def _first_weights(recipe: Recipe, words: int) -> Array:

@@ -65,7 +65,7 @@ class Live:
     def _publish(self) -> None:
         parts = self.base.parts
         lexicon = Lexicon(parts.lexicon, self._lexicon)
-        words = self._words()
+        words = Words(self.source.signs, parts.source_classes), self._target_words()
         self.readings: dict[Hashable, tuple[int, int, int, int]] = {}  # source words, as `reading` saw them
         self.aligner = Aligner(lexicon, parts.jumps)
         self.models = Models(
@@ -75,9 +75,8 @@ class Live:
             next(reversed(self._retunes.values()), parts.weights),
         )
 
-    def _words(self) -> tuple[Words, Words]:
-        parts = self.base.parts
-        return Words(self.source.signs, parts.source_classes), Words(self.target.signs, parts.target_classes)
+    def _target_words(self) -> Words:
+        return Words(self.target.signs, self.base.parts.target_classes)
 
     def habits(self, words: Array, forms_wanted: int = 1) -> tuple[Array, Array]:
         """See `recent_habits`."""
@@ -184,7 +183,7 @@ class Live:
         self._lexicon_keys += count_meetings(
             lexicon, self.source.signs[source], self.target.signs[target], float(amount)
         )
-        for number, stream in enumerate(to_streams(text, self.source.signs, self._words()[1])):
+        for number, stream in enumerate(to_streams(text, self.source.signs, self._target_words())):
             if self._lms[number].order:
                 self._lms[number] = self._lms[number].counting(stream, amount)
         self._publish()

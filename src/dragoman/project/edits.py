@@ -105,6 +105,15 @@ class Edits:
         order = "DESC" if newest_first else "ASC"
         return self._select(f"{where} ORDER BY id {order} LIMIT ? OFFSET ?", *wanted.values(), limit, offset)
 
+    def authors(self) -> dict[str, int]:
+        """Each person's number of edits that are live, held or outranked, the most first."""
+        return dict(
+            self._store.rows(
+                "SELECT author, count(*) FROM edits WHERE standing IN (?, ?, ?) GROUP BY 1 ORDER BY 2 DESC",
+                *(Standing.LIVE, Standing.HELD, Standing.OUTRANKED),
+            )
+        )
+
     def live_pairs(self) -> list[tuple[str, str, str]]:
         """The id, source and target of each live edit, in order."""
         return sorted(self._store.rows("SELECT id, source, target FROM edits WHERE standing = 'live'"))

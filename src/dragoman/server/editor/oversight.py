@@ -1,6 +1,5 @@
 """For the team's head: review, term candidates and forgetting."""
 
-from collections import Counter
 from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter, Query
@@ -77,10 +76,7 @@ def list_files(project: Served, caller: Editor) -> list[schemas.Contribution]:
 @router.get("/authors")
 def list_authors(project: Served, caller: Editor) -> dict[str, int]:
     """Each person's number of edits that are live, held or outranked."""
-    edits = Counter(project.status(curve=False).authors)
-    for standing in Standing.HELD, Standing.OUTRANKED:
-        edits.update(edit.author for edit in project.edits.find(standing=standing))
-    return dict(edits.most_common())
+    return project.edits.authors()
 
 
 @router.post("/forget", status_code=202)
